@@ -1,0 +1,1 @@
+"""Settings, the command line, the service, and one thin adapter for each platform."""

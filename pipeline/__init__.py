@@ -1,0 +1,1 @@
+"""Text and evidence in, verdict out. Knows no chat platform and no SQL."""

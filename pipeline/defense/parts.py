@@ -1,0 +1,108 @@
+"""A claim as NLI should read it, and the separate assertions that it joins."""
+
+import re
+
+from lemminflect import getAllInflections, getAllLemmas
+
+from pipeline.defense.passages import Passage, plain
+
+MOST_PARTS = 3
+_JOINT = re.compile(r",? (?:and|but|while)(?: also| then)? |; ")
+_SUBORDINATE = re.compile(r"\b(?:that|who|which|if|because|between|said|says)\b|\"", re.I)
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_DATE = r"(?:\d\d? )?(?:(?:[A-Z][a-z]{2,8}\.?|early|late) )?(?:\d\d?, )?(?:19|20)\d\d\b"
+_WHEN = re.compile(rf"^(?:In|On) {_DATE},? | (?:in|on) {_DATE}(?=[.,])|(?<=\b[Aa] ){_DATE} ")
+_DETERMINERS = frozenset({"the", "a", "an", "its", "his", "her", "their", "of", "to", "for", "in"})
+_PRONOUNS = frozenset({"it", "he", "she", "they"})
+_AUXILIARIES = frozenset({"will", "would", "can", "could", "did", "does", "has", "have", "had"})
+_AUXILIARIES |= {"is", "are", "was", "were"}
+_ADVERBS = frozenset({"never", "now", "still", "just", "already"})
+
+
+def hypothesis(claim: str) -> str:
+    """The claim without the quotation marks and "Says" that fact-checkers put around it."""
+    text = " ".join(plain(claim).split()).removeprefix("Says that ").removeprefix("Says ")
+    if text.count('"') == 2 and text.startswith('"') and text.rstrip(".").endswith('"'):
+        text = text.replace('"', "")
+    text = text[:1].upper() + text[1:]
+    return text if text.rstrip("\"')").endswith((".", "!", "?")) else text + "."
+
+
+def as_dated(claim: str, passage: Passage) -> str:
+    """The claim without a year that the report's own date supplies.
+
+    News says "on Monday", not "in 2016", and NLI then finds the year unsupported.
+    """
+    years = _YEAR.findall(claim)
+    date = passage.report.date
+    if date is None or years != [str(date.year)] or _YEAR.search(passage.text):
+        return claim
+    return hypothesis(_WHEN.sub("", claim))
+
+
+def parts(claim: str) -> list[str]:
+    """ "A did X and did Y." gives "A did X." and "A did Y."; a single assertion gives nothing."""
+    text = claim.rstrip(".!")
+    found: list[list[str]] = []
+    start = 0
+    for joint in _JOINT.finditer(text):
+        left, right = text[start : joint.start()].split(), text[joint.end() :].split()
+        if _SUBORDINATE.search(text[: joint.end()]):
+            break
+        if len(left) > 1 and len(right) > 1 and _opens_clause(right):
+            if not found and not _is_clause(left, surely=right[0][0].isupper()):
+                continue
+            found.append(left)
+            start = joint.end()
+    if not found or len(found) >= MOST_PARTS:
+        return []
+    found.append(text[start:].split())
+    subject = found[0][: _verb_at(found[0])]
+    whole = [found[0], *(_completed(clause, subject) for clause in found[1:])]
+    return [hypothesis(" ".join(clause).rstrip(",")) for clause in whole]
+
+
+def _completed(clause: list[str], subject: list[str]) -> list[str]:
+    if clause[0].lower() in _PRONOUNS:
+        return subject + clause[1:]
+    return subject + clause if _is_verb(clause[0], surely=False) else clause
+
+
+def _is_clause(words: list[str], surely: bool) -> bool:
+    verb = _verb_at(words)
+    return 0 < verb < len(words) - 1 and _is_verb(words[verb], surely)
+
+
+def _opens_clause(words: list[str]) -> bool:
+    if words[0] in _ADVERBS:
+        return _is_verb(words[1], surely=False)
+    takes_object = (
+        words[1] in _DETERMINERS - {"of", "to", "for", "in"} or words[1][0] in "$0123456789"
+    )
+    if _is_verb(words[0], surely=not takes_object):
+        return True
+    opens_subject = words[0].lower() in _DETERMINERS | _PRONOUNS or words[0][0].isupper()
+    return opens_subject and any(_is_verb(word, surely=True) for word in words[1:5])
+
+
+def _verb_at(words: list[str]) -> int:
+    """Where the subject ends; 0 where no verb follows one."""
+    for surely in (True, False):
+        for index in range(1, len(words)):
+            if words[index - 1].lower() not in _DETERMINERS and _is_verb(words[index], surely):
+                return index - (words[index - 1] in _ADVERBS)
+    return 0
+
+
+def _is_verb(word: str, surely: bool) -> bool:
+    """Whether a word can be a finite verb. `surely` rules out "fares", which is also a noun."""
+    if word.removesuffix("n't") in _AUXILIARIES or word in _ADVERBS:
+        return True
+    lemmas = getAllLemmas(word) if word.islower() else {}
+    for lemma in lemmas.get("VERB", ()):
+        forms = getAllInflections(lemma, "VERB")
+        if word in forms.get("VBD", ()):
+            return True
+        if word in forms.get("VBZ", ()) and not (surely and "NOUN" in lemmas):
+            return True
+    return False

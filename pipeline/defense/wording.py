@@ -1,0 +1,70 @@
+"""Surface facts about a sentence that NLI is known to overlook: numbers, names and hearsay.
+
+They are features for the trained judge and guards on what it may cite. None gives a verdict.
+"""
+
+import re
+from functools import lru_cache
+
+from lemminflect import getAllLemmas
+from spacy.lang.en.stop_words import STOP_WORDS
+
+_WORD = re.compile(r"[^\W_]+")
+_NEGATION = re.compile(r"\b(?:not|no|never|none|nobody|neither|without|cannot)\b|n't\b", re.I)
+_SPELLED = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "bn": 1e9}
+_SCALES["trillion"] = 1e12
+_NUMBER = re.compile(
+    rf"(\d{{1,15}}(?:,\d{{3}}){{0,5}}(?:\.\d+)?|\b(?:{'|'.join(_SPELLED)})\b)"
+    rf"(?: ?({'|'.join(_SCALES)})\b)?"
+)
+_HEARSAY = re.compile(
+    r"\b(?:claim(?:s|ed|ing)?|rumou?r\w*|alleg\w+|purport\w+|supposedly|viral|memes?|"
+    r"circulat\w+|unconfirmed|unverified|conspiracy|word is|"
+    r"(?:posts?|people|users?|tweets?|blogs?|messages?|videos?|some|many)\b[^.,;]{0,30}"
+    r"\b(?:say|says|said|saying|insists?|believe|suggests?|warns?))\b",
+    re.I,
+)
+
+
+@lru_cache(maxsize=8192)
+def _lemma(word: str) -> str:
+    lemmas = getAllLemmas(word)
+    return str((lemmas.get("VERB") or lemmas.get("NOUN") or [word.removesuffix("s")])[0])
+
+
+def content_words(text: str) -> frozenset[str]:
+    words = _WORD.findall(text.lower())
+    return frozenset(_lemma(w) for w in words if w not in STOP_WORDS and w not in ("s", "t"))
+
+
+def negations(text: str) -> int:
+    return len(_NEGATION.findall(text))
+
+
+def numbers(text: str) -> frozenset[float]:
+    """The values in a text, so that "$40m" and "40 million" agree."""
+    return frozenset(
+        (_SPELLED.index(value) + 2 if value in _SPELLED else float(value.replace(",", "")))
+        * _SCALES.get(scale, 1)
+        for value, scale in _NUMBER.findall(text.lower())
+    )
+
+
+def names(text: str) -> frozenset[str]:
+    """Words that name something: capitalised mid-sentence, or in no dictionary."""
+    words = _WORD.findall(text)
+    shouted = sum(word[0].isupper() for word in words) > 0.7 * len(words)
+    return frozenset(
+        _lemma(word.lower())
+        for index, word in enumerate(words)
+        if word.isalpha()
+        and len(word) > 2
+        and word.lower() not in STOP_WORDS
+        and ((index and word[0].isupper() and not shouted) or not getAllLemmas(word.lower()))
+    )
+
+
+def is_hearsay(text: str, claim: str) -> bool:
+    """Whether a sentence reports that something is being said, where the claim asserts it."""
+    return bool(_HEARSAY.search(text)) and not _HEARSAY.search(claim)

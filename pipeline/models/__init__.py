@@ -1,0 +1,122 @@
+"""The pretrained models, each loaded on first use and remembered by content."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from pipeline.models.memo import Floats, Memo
+
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
+    from spacy.language import Language
+
+    from pipeline.models.pairs import PairModel
+
+EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+TAGGER = "en_core_web_sm"
+DIMENSIONS = 384
+NLI_DIMENSIONS = 768
+WEIGHTS = Path(__file__).parent.parent / "weights"
+ENTAILS, NEITHER, CONTRADICTS = range(3)
+
+
+class Readings(NamedTuple):
+    """What the NLI model made of each (premise, hypothesis) pair."""
+
+    probabilities: Floats
+    """Columns `ENTAILS`, `NEITHER`, `CONTRADICTS`."""
+    states: Floats
+
+
+class Models:
+    """Built once and passed to whatever judges. Use one instance from one thread at a time.
+
+    `exact` runs everything in fp32 through the libraries' own forward passes. `cache` keeps
+    results on disk instead of in a bounded memory, which makes training resumable. `weights`
+    is the folder of trained heads.
+    """
+
+    def __init__(
+        self, *, exact: bool = False, cache: Path | None = None, weights: Path = WEIGHTS
+    ) -> None:
+        self.exact = exact
+        self.weights = weights
+        self._memo = Memo(cache / ("exact" if exact else "fast") if cache else None)
+
+    @property
+    def computed(self) -> int:
+        """How many inputs have reached a model, as opposed to the cache."""
+        return self._memo.misses
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        """Unit vectors, one row for each text."""
+        return self._memo.rows(EMBEDDER, texts, self._embed, DIMENSIONS)
+
+    def rerank(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        """A relevance logit for each (query, passage)."""
+        return self._memo.rows(RERANKER, pairs, lambda new: self._reranker(new)[:, :1], 1)[:, 0]
+
+    def read(self, pairs: Sequence[tuple[str, str]]) -> Readings:
+        """Natural language inference over each (premise, hypothesis)."""
+        from scipy.special import softmax
+
+        rows = self._memo.rows(NLI, pairs, lambda new: self._nli(new), 3 + NLI_DIMENSIONS)
+        return Readings(softmax(rows[:, :3], axis=1), rows[:, 3:])
+
+    def sentences(self, text: str) -> list[str]:
+        """Split by rule, so that verdicts are the same with or without the statistical model."""
+        found = (sentence.text.strip() for sentence in self._splitter(text).sents)
+        return [sentence for sentence in found if sentence]
+
+    @cached_property
+    def tagger(self) -> Language | None:
+        """spaCy's statistical English pipeline, or None where it is not installed."""
+        import spacy
+
+        return spacy.load(TAGGER) if spacy.util.is_package(TAGGER) else None
+
+    def warm(self) -> None:
+        """Download and load everything now, so that the first claim does not wait."""
+        _ = self._embedder, self._reranker, self._nli, self._splitter, self.tagger
+
+    def _embed(self, texts: Sequence[str]) -> Floats:
+        import torch
+
+        vectors = self._embedder.encode(
+            list(texts), batch_size=16, convert_to_tensor=True, show_progress_bar=False
+        )
+        return torch.nn.functional.normalize(vectors.float()).cpu().numpy()
+
+    @cached_property
+    def _embedder(self) -> SentenceTransformer:
+        from sentence_transformers import SentenceTransformer
+
+        from pipeline.models.pairs import precision
+
+        dtype = precision(self.exact)
+        return SentenceTransformer(EMBEDDER, model_kwargs={"dtype": dtype})
+
+    @cached_property
+    def _reranker(self) -> PairModel:
+        from pipeline.models.pairs import load
+
+        return load(RERANKER, self.exact)
+
+    @cached_property
+    def _nli(self) -> PairModel:
+        from pipeline.models.pairs import load
+
+        return load(NLI, self.exact)
+
+    @cached_property
+    def _splitter(self) -> Language:
+        import spacy
+
+        splitter = spacy.blank("en")
+        splitter.add_pipe("sentencizer")
+        return splitter

@@ -1,0 +1,128 @@
+"""A BERT or DeBERTa-v3 classifier's forward pass, rearranged for a small CPU.
+
+The arithmetic is the library's. What changes: sequences are packed end to end, with no padding;
+weights are laid out for oneDNN once; DeBERTa's position projections are computed once, not on
+every call; and the last layer computes only the token that the classifier reads. Only the dense
+layers run in bf16, which keeps the residual stream, and so the answers, close to fp32.
+"""
+
+import copy
+import platform
+from itertools import accumulate, pairwise
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+# oneDNN compiles and keeps a kernel for each shape that it meets, so shapes are rounded up.
+_ROWS = 16
+_LONGEST = 256
+
+
+class _Dense:
+    def __init__(self, dtype: torch.dtype, *layers: nn.Linear, gelu: bool = False) -> None:
+        weight = torch.cat([layer.weight.detach() for layer in layers]).to(dtype)
+        self.weight = torch.ops.mkldnn._reorder_linear_weight(weight, 256)
+        self.bias = torch.cat([layer.bias.detach() for layer in layers]).to(dtype)
+        self.then = ("gelu", [], "none") if gelu else ("none", [], "")
+
+    def __call__(self, x: Tensor) -> Tensor:
+        x = x.to(self.bias.dtype)
+        out: Tensor = torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, *self.then)
+        return out
+
+
+class _Layer:
+    def __init__(self, layer: Any, dtype: torch.dtype, positions: Tensor | None) -> None:
+        inner = layer.attention.self
+        suffix = "" if positions is None else "_proj"
+        query, key, value = (getattr(inner, name + suffix) for name in ("query", "key", "value"))
+        self.heads = inner.num_attention_heads
+        self.project = _Dense(dtype, query, key, value)
+        self.mix = _Dense(dtype, layer.attention.output.dense)
+        self.widen = _Dense(dtype, layer.intermediate.dense, gelu=True)
+        self.narrow = _Dense(dtype, layer.output.dense)
+        self.mixed_norm = _own(layer.attention.output.LayerNorm)
+        self.final_norm = _own(layer.output.LayerNorm)
+        self.positions = None
+        if positions is not None:
+            self.positions = [
+                _own(side)(table).unflatten(1, (self.heads, -1)).permute(1, 2, 0).contiguous()
+                for side, table in ((query, positions.flip(0)), (key, positions))
+            ]
+
+    def __call__(self, x: Tensor, spans: list[tuple[int, int]], last: bool) -> Tensor:
+        projected = self.project(x).float().unflatten(1, (3, self.heads, -1)).permute(1, 2, 0, 3)
+        attended = torch.zeros_like(x)
+        for start, end in spans:
+            query, key, value = projected[:, :, start:end]
+            weights = self._scores(query, key).softmax(-1)
+            attended[start:end] = (weights @ value).transpose(0, 1).flatten(1)
+        if last:
+            firsts = [start for start, _ in spans]
+            x, attended = x[firsts], attended[firsts]
+        x = self.mixed_norm(x + self.mix(attended))
+        out: Tensor = self.final_norm(x + self.narrow(self.widen(x)))
+        return out
+
+    def _scores(self, query: Tensor, key: Tensor) -> Tensor:
+        scores = query @ key.transpose(1, 2)
+        length, width = query.shape[1:]
+        if self.positions is None:
+            return scores.mul_(width**-0.5)
+        near = slice(_LONGEST - length, _LONGEST + length - 1)
+        by_query, by_key = (table[:, :, near] for table in self.positions)
+        # Column c of a product is for distance c - (length - 1); the strides pick it out for (i, j).
+        span = 2 * length - 1
+        shape, head = scores.shape, length * span
+        scores += (query @ by_key).as_strided(shape, (head, span - 1, 1), length - 1)
+        scores += (key @ by_query).as_strided(shape, (head, 1, span - 1), length - 1)
+        return scores.mul_((3 * width) ** -0.5)
+
+
+def _own(module: nn.Module) -> nn.Module:
+    """An fp32 copy, so that the checkpoint's memory can be let go."""
+    return copy.deepcopy(module).float().requires_grad_(False)
+
+
+class PackedClassifier:
+    @staticmethod
+    def supported() -> bool:
+        return platform.machine() in ("x86_64", "AMD64") and bool(torch.backends.mkldnn.enabled)
+
+    @torch.no_grad()
+    def __init__(self, model: Any, dtype: torch.dtype) -> None:
+        body = model.base_model
+        embeddings = body.embeddings
+        self.relative = model.config.model_type == "deberta-v2"
+        self.words = embeddings.word_embeddings.weight.detach().clone()
+        self.norm = _own(embeddings.LayerNorm)
+        if not self.relative:
+            self.places = _own(embeddings.position_embeddings)
+            self.segments = _own(embeddings.token_type_embeddings)
+        positions = self._distances(body.encoder) if self.relative else None
+        self.layers = [_Layer(layer, dtype, positions) for layer in body.encoder.layer]
+        self.pool = _own((model if self.relative else body).pooler.dense)
+        self.classify = _own(model.classifier)
+
+    @staticmethod
+    def _distances(encoder: Any) -> Tensor:
+        """DeBERTa's embedding of each distance j - i, from 1 - longest to longest - 1."""
+        table = _own(encoder.LayerNorm)(encoder.rel_embeddings.weight.float())
+        buckets = encoder.get_rel_pos(torch.empty(1, _LONGEST, 1))[0]
+        rows: Tensor = table[torch.cat([buckets[1:, 0].flip(0), buckets[0]]) + len(table) // 2]
+        return rows
+
+    def __call__(self, batch: Any) -> Tensor:
+        sequences = batch["input_ids"]
+        spans = list(pairwise(accumulate(map(len, sequences), initial=0)))
+        x = self.words[torch.tensor([token for ids in sequences for token in ids])].float()
+        if not self.relative:
+            x += self.places(torch.cat([torch.arange(len(ids)) for ids in sequences]))
+            x += self.segments(torch.tensor([t for ts in batch["token_type_ids"] for t in ts]))
+        x = functional.pad(self.norm(x), (0, 0, 0, -len(x) % _ROWS))
+        for layer in self.layers:
+            x = layer(x, spans, last=layer is self.layers[-1])
+        activate = functional.gelu if self.relative else torch.tanh
+        return torch.cat([self.classify(activate(self.pool(x))), x], dim=1)

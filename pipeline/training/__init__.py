@@ -1,0 +1,1 @@
+"""Rebuilds the shipped weights from named data files."""

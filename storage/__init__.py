@@ -1,0 +1,1 @@
+"""SQLite: numbered migrations and one small class for each kind of record."""
