@@ -1,0 +1,145 @@
+"""One SQLite file: its connections, transactions and migrations."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+import aiosqlite
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+Row = sqlite3.Row
+Params = Sequence[Any] | Mapping[str, Any]
+
+_LOCKED = "is locked by another program. Close that program, and work resumes by itself."
+_DAMAGED = "is damaged, or is not a database. Restore a backup."
+_TROUBLES = {
+    sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Free space, and work resumes by itself.",
+    sqlite3.SQLITE_IOERR: "cannot be written: the disk is full or failing. Free space or move it.",
+    sqlite3.SQLITE_BUSY: _LOCKED,
+    sqlite3.SQLITE_LOCKED: _LOCKED,
+    sqlite3.SQLITE_READONLY: "is read-only. Check its owner and permissions.",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check its folder's permissions.",
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
+}
+
+
+class StorageError(Exception):
+    """The database cannot be used just now. The message tells the operator why, and what to do."""
+
+
+class Database:
+    """A writer, used by one task at a time, and a reader that sees only what is committed."""
+
+    def __init__(
+        self, path: Path, writer: aiosqlite.Connection, reader: aiosqlite.Connection
+    ) -> None:
+        self.path = path
+        self._writer = writer
+        self._reader = reader
+        self._lock = asyncio.Lock()
+        self._holder: asyncio.Task[Any] | None = None
+
+    @classmethod
+    async def open(cls, path: Path, *, patience: float = 5.0) -> Self:
+        """Create or upgrade the file. `patience` is how many seconds to wait for a lock."""
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        except OSError as error:
+            raise StorageError(f"Cannot create {path.parent}: {error.strerror}.") from error
+        with _explained(path):
+            writer = await aiosqlite.connect(path, timeout=patience, isolation_level=None)
+            reader = await aiosqlite.connect(path, timeout=patience, isolation_level=None)
+            writer.row_factory = reader.row_factory = Row
+            database = cls(path, writer, reader)
+            try:
+                # Erased text must not linger in free pages, hence secure_delete.
+                await writer.executescript(
+                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                    "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+                )
+                await reader.executescript("PRAGMA query_only = ON")
+                await database._migrate()
+            except BaseException:
+                await database.close()
+                raise
+        return database
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
+        """All or nothing. A task that is already in a transaction joins it.
+
+        Every other writer waits meanwhile, so wait for no network and no model inside.
+        """
+        if self._holder is asyncio.current_task():
+            yield self._writer
+            return
+        async with self._lock:
+            self._holder = asyncio.current_task()
+            try:
+                with _explained(self.path):
+                    await self._writer.execute("BEGIN IMMEDIATE")
+                    yield self._writer
+                    await self._writer.commit()
+            except BaseException:
+                await self._writer.rollback()
+                raise
+            finally:
+                self._holder = None
+
+    async def fetch(self, sql: str, params: Params = ()) -> list[Row]:
+        """Read rows, by column name or position. A task sees its own open transaction."""
+        connection = self._writer if self._holder is asyncio.current_task() else self._reader
+        with _explained(self.path):
+            return list(await connection.execute_fetchall(sql, params))
+
+    async def fetch_one(self, sql: str, params: Params = ()) -> Row | None:
+        return next(iter(await self.fetch(sql, params)), None)
+
+    async def execute(self, sql: str, params: Params = ()) -> list[Row]:
+        """Run one writing statement, and give the rows of its RETURNING clause."""
+        async with self.transaction() as connection:
+            return list(await connection.execute_fetchall(sql, params))
+
+    async def backup(self, target: Path) -> None:
+        """Copy a consistent snapshot to a new file, without stopping writers."""
+        with _explained(target):
+            async with aiosqlite.connect(self.path) as source:
+                await source.execute("VACUUM INTO ?", (str(target),))
+
+    async def problems(self) -> list[str]:
+        """What SQLite's integrity check finds wrong: nothing, in a sound file."""
+        return [row[0] for row in await self.fetch("PRAGMA integrity_check") if row[0] != "ok"]
+
+    async def close(self) -> None:
+        await self._reader.close()
+        await self._writer.close()
+
+    async def _migrate(self) -> None:
+        await self._writer.execute("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")
+        scripts = {script.stem: script for script in sorted(MIGRATIONS.glob("*.sql"))}
+        applied = {row[0] for row in await self.fetch("SELECT name FROM migrations")}
+        if applied - scripts.keys():
+            raise StorageError(f"{self.path} was written by a newer Claimcourt. Upgrade this one.")
+        for name, script in scripts.items():
+            if name not in applied:
+                await self._writer.executescript(
+                    f"BEGIN IMMEDIATE; INSERT INTO migrations VALUES ('{name}');"
+                    f"{script.read_text('utf-8')}\n; COMMIT;"
+                )
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        # The low byte of an extended result code is its primary code.
+        trouble = _TROUBLES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+        if trouble is None:
+            raise
+        raise StorageError(f"The database {path} {trouble}") from error
