@@ -1,0 +1,1 @@
+"""From what people post to the claims in it."""
