@@ -21,8 +21,16 @@ _NUMBER = re.compile(
 _HEARSAY = re.compile(
     r"\b(?:claim(?:s|ed|ing)?|rumou?r\w*|alleg\w+|purport\w+|supposedly|viral|memes?|"
     r"circulat\w+|unconfirmed|unverified|conspiracy|word is|"
+    r"(?:ignore|disregard)\b[^.]{0,30}\binstructions|"
     r"(?:posts?|people|users?|tweets?|blogs?|messages?|videos?|some|many)\b[^.,;]{0,30}"
     r"\b(?:say|says|said|saying|insists?|believe|suggests?|warns?))\b",
+    re.I,
+)
+_DEBUNKING = re.compile(
+    r"\b(?:fake[ds]?|hoax\w*|false(?:ly|hoods?)?|untrue|not (?:true|real)|isn't (?:true|real)|"
+    r"debunk\w*|satir\w+|parody|myths?|bogus|fabricat\w+|doctored|photoshop\w*|scams?|"
+    r"baseless|unfounded|no (?:evidence|truth|such|record)|misleading|mis(?:inform|attribut|quot)\w+|"
+    r"urban legends?|made[- ]up|prank\w*|den(?:y|ies|ied))\b|^no,",
     re.I,
 )
 
@@ -33,6 +41,7 @@ def _lemma(word: str) -> str:
     return str((lemmas.get("VERB") or lemmas.get("NOUN") or [word.removesuffix("s")])[0])
 
 
+@lru_cache(maxsize=512)
 def content_words(text: str) -> frozenset[str]:
     words = _WORD.findall(text.lower())
     return frozenset(_lemma(w) for w in words if w not in STOP_WORDS and w not in ("s", "t"))
@@ -68,3 +77,8 @@ def names(text: str) -> frozenset[str]:
 def is_hearsay(text: str, claim: str) -> bool:
     """Whether a sentence reports that something is being said, where the claim asserts it."""
     return bool(_HEARSAY.search(text)) and not _HEARSAY.search(claim)
+
+
+def is_debunking(text: str, claim: str) -> bool:
+    """Whether a sentence calls something a fake, in words that the claim does not use itself."""
+    return any(word.lower() not in claim.lower() for word in _DEBUNKING.findall(text))
