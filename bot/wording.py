@@ -1,0 +1,130 @@
+"""The phrases of an answer that every platform shares, as plain text."""
+
+import datetime as dt
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from pipeline.types import Basis, FactCheck, Judgement, Line, Rating, Relation, Verdict
+
+NO_SUPPORT = "Nothing found."
+_SENTENCE_END = re.compile(
+    r"(?<![A-Z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})[.!?][\"”’)]?(?= [\"“A-Z])"
+)
+_WORD_END = re.compile(r"\w(?=\W* )")
+
+
+class Side(NamedTuple):
+    heading: str
+    lines: tuple[Line, ...]
+
+
+def day(date: dt.date) -> str:
+    return f"{date.day} {date:%b %Y}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def span(delay: dt.timedelta) -> str:
+    minutes = max(1, round(delay.total_seconds() / 60))
+    if minutes < 60:
+        return f"{minutes} min"
+    hours = round(minutes / 60)
+    return f"{hours} h" if hours < 48 else f"{round(hours / 24)} days"
+
+
+def label(judgement: Judgement) -> str:
+    """The verdict in a word or two.
+
+    "Pants on Fire" calls someone a liar, so it is shown only where a fact-checker said it.
+    """
+    if judgement.rating is None:
+        return "No claim to check" if judgement.verdict is Verdict.NO_CLAIM else "Unverified"
+    ruling = judgement.ruling
+    said = ruling and ruling.relation is Relation.SAME and ruling.check.rating is Rating.PANTS_FIRE
+    if judgement.rating is Rating.PANTS_FIRE and not said:
+        return Rating.FALSE.label
+    return judgement.rating.label
+
+
+def rated(check: FactCheck, what: str = "this") -> str:
+    """For example, "PolitiFact rated this False on 3 May 2024"."""
+    when = f" on {day(check.published)}" if check.published else ""
+    if check.rating is None:
+        return f"{check.publisher} checked {what}{when}"
+    return f"{check.publisher} rated {what} {check.rating.label}{when}"
+
+
+def basis(judgement: Judgement) -> str:
+    """Where the verdict comes from, so that an estimate is never taken for a ruling."""
+    if judgement.rating is None:
+        return "no verdict"
+    if ruling := judgement.ruling:
+        return rated(ruling.check, "the opposite" if ruling.relation is Relation.DENIES else "this")
+    if judgement.basis is Basis.FACT_CHECK:
+        return "from a published fact-check"
+    return f"estimate from {counted(max(judgement.sources, 1), 'source')}"
+
+
+def headline(judgement: Judgement) -> str:
+    """The first line of an answer. With no verdict it has no percentage to be taken for one."""
+    if judgement.verdict is Verdict.NO_CLAIM:
+        return label(judgement)
+    if judgement.rating is None:
+        return f"{label(judgement)} · {basis(judgement)}"
+    return f"{label(judgement)} · {judgement.confidence:.0f}% likely true · {basis(judgement)}"
+
+
+def sides(judgement: Judgement) -> tuple[Side, Side]:
+    """Both headings, the stronger first."""
+    true = Side("What's true", judgement.whats_true)
+    false = Side("What's false", judgement.whats_false)
+    if judgement.verdict in (Verdict.TRUE, Verdict.FALSE):
+        leans_false = judgement.verdict is Verdict.FALSE
+    else:
+        leans_false = bool(false.lines) and not true.lines
+    return (false, true) if leans_false else (true, false)
+
+
+def failures(judgement: Judgement) -> str:
+    """Which sources did not answer; empty if all did."""
+    return f"Could not reach: {', '.join(judgement.failed)}." if judgement.failed else ""
+
+
+def timeline(looks: Sequence[tuple[dt.datetime, float | None]], next_look: str | None) -> str:
+    """For example, "44% at first → 58% after 1 h → next look in 23 h".
+
+    Each look is its time and its confidence, or None where it gave no verdict. `next_look` is
+    the platform's way of saying when, such as "in 23 h".
+    """
+    start = "now" if len(looks) == 1 else "at first"
+    parts = [
+        ("Unverified" if confidence is None else f"{confidence:.0f}%")
+        + (f" after {span(time - looks[0][0])}" if index else f" {start}")
+        for index, (time, confidence) in enumerate(looks)
+    ]
+    if len(parts) > 5:
+        parts[1:-3] = ["…"]
+    return " → ".join([*parts, f"next look {next_look}"] if next_look else parts)
+
+
+def shorten(text: str, limit: int, size: Callable[[str], int] = len) -> str:
+    """The longest start of `text` whose `size` is within `limit`.
+
+    It ends at a sentence if one fits, else at a word, and "…" shows that something was left out.
+    """
+    if len(text) <= limit and size(text) <= limit:
+        return text
+    head = text[: max(limit, 0) + 2]
+    for ends, mark in (
+        ([end.end() for end in _SENTENCE_END.finditer(head)], " …"),
+        ([end.end() for end in _WORD_END.finditer(head)], "…"),
+        (range(len(head)), "…"),
+    ):
+        fitting = bisect_right(ends, limit, key=lambda end: size(text[:end] + mark))
+        if fitting:
+            return text[: ends[fitting - 1]] + mark
+    return ""
