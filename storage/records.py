@@ -1,0 +1,152 @@
+"""The frozen values that the service stores."""
+
+import datetime as dt
+from dataclasses import dataclass
+from enum import StrEnum
+
+from pipeline.types import Rating, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    platform: str
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    """Someone using the bot, and where. The platform vouches for all of it."""
+
+    person: Person
+    server: str | None = None
+    """None in a direct message."""
+    moderator: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    key: str
+    """Unique on its platform, such as a message's id. A key that comes again is ignored."""
+    asker: Viewer
+    text: str
+    address: str = ""
+    """Where the answer goes, in whatever form the adapter likes."""
+    channel: str | None = None
+    parent_channel: str | None = None
+    """The channel that a thread belongs to."""
+    roles: tuple[str, ...] = ()
+    context: str = ""
+    """Text that only helps to resolve "he" and "it"."""
+    images: tuple[str, ...] = ()
+    author: Person | None = None
+    """Who posted the text. None for a forward, and for a claim typed as a question to the bot."""
+    post: str | None = None
+    """The id of the post that holds the text: it counts once, and is what a purge names."""
+    source_url: str | None = None
+    """That post's link, which is never evidence for it."""
+    speaker: str | None = None
+    """The public figure who made the claim, where that is known."""
+    date: dt.date | None = None
+    private: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ServerRules:
+    """What a server's moderators have chosen. An empty list or a zero means no restriction."""
+
+    channels: tuple[str, ...] = ()
+    roles: tuple[str, ...] = ()
+    private: bool = False
+    cooldown: int = 0
+    """Seconds between one member's requests."""
+    quota: int = 0
+    """Requests in a UTC day, for the whole server."""
+    review_channel: str | None = None
+    paused: bool = False
+
+
+class Cause(StrEnum):
+    """Why a claim was looked at, or its card changed."""
+
+    STEP = "step"
+    RULING = "ruling"
+    MODERATOR = "moderator"
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """One point on a card's timeline."""
+
+    time: dt.datetime
+    verdict: Verdict
+    rating: Rating | None
+    confidence: float
+    cause: Cause = Cause.STEP
+
+
+@dataclass(frozen=True, slots=True)
+class Override:
+    """A moderator's word on a claim, which holds in that server alone."""
+
+    rating: Rating | None
+    """None where the verdict was withdrawn."""
+    reason: str
+    time: dt.datetime
+    source: str | None = None
+
+
+class Route(StrEnum):
+    REPLY = "reply"
+    DM = "dm"
+    CHANNEL = "channel"
+    OPERATOR = "operator"
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    platform: str
+    route: Route
+    id: str = ""
+    """A request's address, a person's id or a channel's id. Empty for the operator."""
+
+
+class Interest(StrEnum):
+    CHECK = "check"
+    PERSON = "person"
+    TOPIC = "topic"
+
+
+@dataclass(frozen=True, slots=True)
+class Subscription:
+    id: int
+    interest: Interest
+    subject: str
+    """A card's id, a public figure's name, or a topic."""
+    to: Destination
+    changes_only: bool
+    since: dt.datetime
+    label: str
+    """The subject for people to read: for a check, its claim."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One post in a source's history."""
+
+    time: dt.datetime
+    confidence: float
+    claim: str
+    topic: str
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """One line of a server's audit log."""
+
+    time: dt.datetime
+    by: str | None
+    """The person's id; None once they have had their data erased."""
+    action: str
+    """`settings`, `dispute`, `correct`, `withdraw` or `restore`."""
+    card: int | None
+    detail: str
