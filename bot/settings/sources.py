@@ -1,0 +1,124 @@
+"""The [sources] section: where evidence comes from."""
+
+import datetime as dt
+import os
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, model_validator
+
+from bot.settings.section import Duration, Section
+
+
+def _address(url: str) -> str:
+    parts = urlsplit(url)
+    if url and not (parts.scheme in ("http", "https") and parts.hostname):
+        raise ValueError('must be a web address, e.g. "https://example.org"')
+    return url
+
+
+def _host(host: str) -> str:
+    if not host or "/" in host or " " in host:
+        raise ValueError('must be a host\'s name with no "https://", e.g. "example.org"')
+    return host.lower()
+
+
+Address = Annotated[str, AfterValidator(_address)]
+Base = Annotated[Address, AfterValidator(lambda url: url.rstrip("/"))]
+Host = Annotated[str, AfterValidator(_host)]
+
+
+class SourceSettings(Section):
+    search: tuple[Literal["ddgs", "wikipedia", "searxng"], ...] = Field(
+        ("ddgs", "wikipedia"),
+        description='Where reports are sought: any of "ddgs", "wikipedia" and "searxng".',
+    )
+    contact: str = Field(
+        "",
+        pattern=r"^[ -~]*$",
+        description="Your e-mail address or site, sent in the User-Agent. With it, Wikipedia "
+        "allows 200 requests a minute instead of 10.",
+    )
+    timeout: Duration = Field(
+        dt.timedelta(seconds=10),
+        gt=dt.timedelta(0),
+        description="How long a link or a source may take before it is named as failed.",
+    )
+    allow_hosts: tuple[Host, ...] = Field(
+        (),
+        description='Private hosts whose links may be read, as "host" or "host:port". Anyone '
+        "who can ask the bot can then read them.",
+    )
+    poll_interval: Duration = Field(
+        dt.timedelta(minutes=15),
+        gt=dt.timedelta(0),
+        description="How often fact-checkers' feeds and official accounts are polled.",
+    )
+    crawl_delay: Duration = Field(
+        dt.timedelta(seconds=10),
+        description="The pause between requests to one fact-checker. PolitiFact asks for 10 s.",
+    )
+    backfill: bool = Field(
+        True, description="Read PolitiFact's archive in the background, a page at a time."
+    )
+    feeds: tuple[Address, ...] = Field(
+        (
+            "https://www.snopes.com/feed/",
+            "https://fullfact.org/feed/",
+            "https://leadstories.com/atom.xml",
+        ),
+        description="Feeds whose pages carry ClaimReview markup.",
+    )
+    trusted_publishers: tuple[Host, ...] = Field(
+        (
+            "politifact.com",
+            "snopes.com",
+            "fullfact.org",
+            "leadstories.com",
+            "factcheck.org",
+            "afp.com",
+            "apnews.com",
+            "reuters.com",
+            "usatoday.com",
+            "washingtonpost.com",
+            "africacheck.org",
+            "boomlive.in",
+            "aap.com.au",
+            "science.feedback.org",
+        ),
+        description="Sites whose rulings are accepted from feeds, links and Google. Anyone can "
+        "publish ClaimReview markup, so all others are ignored.",
+    )
+    politifact_url: Base = Field(
+        "https://www.politifact.com", description='PolitiFact\'s address; "" turns its polls off.'
+    )
+    searxng_url: Base = Field(
+        "", description="Your own SearXNG, with the JSON format turned on in its settings."
+    )
+    wikipedia_url: Base = Field("https://en.wikipedia.org", description="Wikipedia's address.")
+    wikidata_url: Base = Field(
+        "https://www.wikidata.org",
+        description='Where unknown names are looked up to find their accounts; "" turns it off.',
+    )
+    bluesky_url: Base = Field(
+        "https://public.api.bsky.app", description='Bluesky\'s public API; "" turns it off.'
+    )
+    google_url: Base = Field(
+        "https://factchecktools.googleapis.com",
+        description="Google's Fact Check API, used where CLAIMCOURT_GOOGLE_KEY is set.",
+    )
+    oembed_url: Base = Field(
+        "https://publish.x.com", description="Where links to X posts are read without X's keys."
+    )
+
+    @property
+    def online(self) -> bool:
+        """False where CLAIMCOURT_NO_WEB turns every outside source off."""
+        return os.environ.get("CLAIMCOURT_NO_WEB", "").strip().lower() in ("", "0", "false", "no")
+
+    @model_validator(mode="after")
+    def _searches_have_addresses(self) -> Self:
+        for name, url in (("searxng", self.searxng_url), ("wikipedia", self.wikipedia_url)):
+            if name in self.search and not url:
+                raise ValueError(f'search names "{name}", so {name}_url must be set')
+        return self
