@@ -1,0 +1,1 @@
+"""The bot on X: a thin adapter over the court."""

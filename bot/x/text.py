@@ -1,0 +1,78 @@
+"""Text as X counts it, and as X would turn it into pings and links."""
+
+import importlib
+import importlib.resources
+import re
+import sys
+import types
+import unicodedata
+from functools import cache
+
+LIMIT = 280
+
+_LINK = re.compile(r"https?://(?:www\.)?([^\s/?#]*)\S*", re.IGNORECASE)
+_SIGN = re.compile(r"[@＠#＃]+(?=\S)")
+_CASHTAG = re.compile(r"\$+(?=[^\W\d])")
+# The dot of anything that could be a domain, but not of "U.S." or "1.5".
+_DOT = re.compile(r"(?<=[^\s.])\.(?=[^\s\d.,;:!?'\"’”)\]]{2})")
+
+
+def weight(text: str) -> int:
+    """The length that X holds against its limit."""
+    return int(_twitter_text().parse_tweet(text).weightedLength)
+
+
+def is_link(url: str) -> bool:
+    """Whether X would take all of `url`, and nothing else, as one link."""
+    return url.startswith(("http://", "https://")) and _twitter_text().extract_urls(url) == [url]
+
+
+def has_link(text: str) -> bool:
+    return bool(_twitter_text().extract_urls(text))
+
+
+def defused(text: str) -> str:
+    """One line that reads like `text` but holds no mention, hashtag, cashtag or link."""
+    # Invisible characters go first, so that none can hide a sign from the rules below.
+    visible = (c for c in text if c.isspace() or unicodedata.category(c)[0] != "C")
+    text = " ".join(unicodedata.normalize("NFC", "".join(visible)).split())
+    text = _LINK.sub(r"\1", text)
+    text = _SIGN.sub(lambda sign: f"{sign[0][-1]} " if _glued(sign) else "", text)
+    return _DOT.sub("[.]", _CASHTAG.sub("", text))
+
+
+def _glued(sign: re.Match[str]) -> bool:
+    """In "me@home" or "#1" the sign carries meaning, so a space disarms it instead."""
+    before = sign.string[: sign.start()][-1:]
+    return bool(before.strip(" (“\"'")) or sign.string[sign.end()].isdigit()
+
+
+def shortened(text: str, room: int) -> str:
+    """Defused `text` within `room`, cut after a word and marked as cut."""
+    text = text[: 2 * room + 2] if room > 0 else ""
+    if weight(text) <= room:
+        return text
+    ellipsis = "…"
+    kept = text[: max(room - weight(ellipsis), 0)]
+    while kept and (excess := weight(kept + ellipsis) - room) > 0:
+        kept = kept[: -((excess + 1) // 2)]
+    # Half a word or half a number would say something else.
+    if text[len(kept)] != " " and " " in kept:
+        kept = kept.rpartition(" ")[0]
+    kept = kept.rstrip(" ,;:.")
+    return kept + ellipsis if kept else ""
+
+
+@cache
+def _twitter_text() -> types.ModuleType:
+    """twitter-text-parser, which reads one data file through the retired `pkg_resources`."""
+    stand_in = types.ModuleType("pkg_resources")
+    vars(stand_in)["resource_string"] = lambda module, name: (
+        importlib.resources.files(module.rpartition(".")[0]).joinpath(name).read_bytes()
+    )
+    lent = sys.modules.setdefault("pkg_resources", stand_in) is stand_in
+    try:
+        return importlib.import_module("twitter_text")
+    finally:
+        if lent:
+            del sys.modules["pkg_resources"]

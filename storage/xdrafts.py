@@ -1,0 +1,126 @@
+"""Everything that the bot says on X, from draft to sent. Reviewing needs no keys to X."""
+
+import datetime as dt
+from dataclasses import dataclass
+from enum import StrEnum
+
+from storage.database import Database, Row
+
+
+class Kind(StrEnum):
+    REPLY = "reply"
+    DM = "dm"
+    POST = "post"
+
+
+class State(StrEnum):
+    PENDING = "pending"
+    APPROVED = "approved"
+    SENDING = "sending"
+    """Handed to X with no answer yet, so it may or may not have arrived."""
+    SENT = "sent"
+    REJECTED = "rejected"
+    DROPPED = "dropped"
+    """Refused by X, expired, outdated or stopped by its recipient; `outcome` says which."""
+    DRY_RUN = "dry-run"
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    key: str
+    """What makes it unique: a second draft with the same key is ignored."""
+    kind: Kind
+    text: str
+    state: State
+    created: dt.datetime
+    claim: str = ""
+    person: str | None = None
+    mention: str | None = None
+    card: int | None = None
+    id: int = 0
+    decided_by: str | None = None
+    tried: dt.datetime | None = None
+    outcome: str | None = None
+
+    @property
+    def url(self) -> str | None:
+        """The mention that it answers."""
+        return f"https://x.com/i/status/{self.mention}" if self.mention else None
+
+
+# One update to many followers is one decision.
+_BATCH = "(id = :id OR kind = 'dm' AND text = (SELECT text FROM x_drafts WHERE id = :id))"
+_PENDING = (
+    "SELECT *, min(id) FROM x_drafts WHERE state = 'pending'"
+    " GROUP BY iif(kind = 'dm', text, id) HAVING {} ORDER BY id"
+)
+
+
+class XDrafts:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def pending(self) -> list[Draft]:
+        """What waits for a decision, oldest first."""
+        return [_draft(row) for row in await self._db.fetch(_PENDING.format("1"))]
+
+    async def get(self, id: int) -> Draft | None:
+        row = await self._db.fetch_one("SELECT * FROM x_drafts WHERE id = ?", (id,))
+        return _draft(row) if row else None
+
+    async def approve(self, id: int, by: str) -> bool:
+        """False if the draft no longer waits for a decision."""
+        return await self._decide(id, State.APPROVED, by)
+
+    async def reject(self, id: int, by: str) -> bool:
+        """False if the draft no longer waits for a decision."""
+        return await self._decide(id, State.REJECTED, by)
+
+    async def _decide(self, id: int, state: State, by: str) -> bool:
+        async with self._db.transaction():
+            draft = await self.get(id)
+            if draft is None or draft.state is not State.PENDING:
+                return False
+            await self._db.execute(
+                "UPDATE x_drafts SET state = :state, decided_by = :by"
+                f" WHERE state = 'pending' AND {_BATCH}",
+                {"id": id, "state": state, "by": by},
+            )
+            return True
+
+    async def add(self, draft: Draft) -> bool:
+        """False if a draft with its key exists."""
+        rows = await self._db.execute(
+            "INSERT OR IGNORE INTO x_drafts (key, kind, text, claim, person, mention, card, state,"
+            " created) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            (
+                *(draft.key, draft.kind, draft.text, draft.claim, draft.person, draft.mention),
+                *(draft.card, draft.state, draft.created.timestamp()),
+            ),
+        )
+        return bool(rows)
+
+    async def unannounced(self) -> list[Draft]:
+        """Pending drafts that reviewers have not been shown."""
+        return [_draft(row) for row in await self._db.fetch(_PENDING.format("NOT announced"))]
+
+    async def mark_announced(self, id: int) -> None:
+        await self._db.execute("UPDATE x_drafts SET announced = 1 WHERE id = ?", (id,))
+
+
+def _draft(row: Row) -> Draft:
+    return Draft(
+        key=row["key"],
+        kind=Kind(row["kind"]),
+        text=row["text"],
+        state=State(row["state"]),
+        created=dt.datetime.fromtimestamp(row["created"], dt.UTC),
+        claim=row["claim"],
+        person=row["person"],
+        mention=row["mention"],
+        card=row["card"],
+        id=row["id"],
+        decided_by=row["decided_by"],
+        tried=row["tried"] and dt.datetime.fromtimestamp(row["tried"], dt.UTC),
+        outcome=row["outcome"],
+    )
