@@ -53,6 +53,14 @@ def judge(claim: Claim, evidence: Evidence, legitimacy: float, models: Models) -
     return _scored(weighed, _band(weighed.verdict), models)
 
 
+def for_source(judgement: Judgement, legitimacy: float) -> Judgement:
+    """An estimate as it stands for another source. It runs no pretrained model."""
+    if judgement.basis is Basis.FACT_CHECK or judgement.rating is None:
+        return judgement
+    scores = replace(judgement.scores, source=legitimacy)
+    return _scored(replace(judgement, scores=scores), _band(judgement.verdict), Models())
+
+
 def _independent(claim: Claim, evidence: Evidence) -> Evidence:
     """Without the page or post that made the claim."""
     if not (source := claim.source_url):
