@@ -1,0 +1,1 @@
+"""Files that people hand to the command line, and files that it hands back."""

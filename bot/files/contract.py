@@ -1,0 +1,53 @@
+"""The JSON that `check --format json` prints. Scripts rely on its keys: add, but never remove."""
+
+import datetime as dt
+from typing import Any
+
+from pipeline.types import Judgement, Line, Match, Relation
+
+
+def as_json(judgement: Judgement) -> dict[str, Any]:
+    probabilities = judgement.probabilities
+    return {
+        "claim": judgement.claim,
+        "verdict": judgement.verdict.value,
+        "rating": judgement.rating.value if judgement.rating else None,
+        "confidence": round(float(judgement.confidence), 1),
+        "probabilities": {
+            name: round(float(getattr(probabilities, name)), 6)
+            for name in ("true", "half", "false")
+        },
+        "basis": judgement.basis.value,
+        "whats_true": [_line(line) for line in judgement.whats_true],
+        "whats_false": [_line(line) for line in judgement.whats_false],
+        "matches": [_match(match) for match in judgement.matches],
+        "sources": judgement.sources,
+        "failed": list(judgement.failed),
+        "note": judgement.note,
+    }
+
+
+def _line(line: Line) -> dict[str, Any]:
+    return {
+        "text": line.text,
+        "url": line.url,
+        "date": _day(line.date),
+        "source": line.source,
+        "generated": line.generated,
+    }
+
+
+def _match(match: Match) -> dict[str, Any]:
+    return {
+        "url": match.check.url,
+        "ruling": match.check.ruling,
+        "same_claim": match.relation is Relation.SAME,
+        "relation": match.relation.value,
+        "statement": match.check.statement,
+        "paraphrased": match.check.paraphrased,
+        "date": _day(match.check.published),
+    }
+
+
+def _day(date: dt.date | None) -> str | None:
+    return date.isoformat() if date else None

@@ -1,0 +1,1 @@
+"""What an operator sees and relies on: logs, health, supervision and the instance lock."""
