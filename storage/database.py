@@ -1,13 +1,16 @@
 """One SQLite file: its connections, transactions and migrations."""
 
 import asyncio
+import logging
 import sqlite3
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
 import aiosqlite
+
+log = logging.getLogger(__name__)
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 
@@ -36,9 +39,17 @@ class Database:
     """A writer, used by one task at a time, and a reader that sees only what is committed."""
 
     def __init__(
-        self, path: Path, writer: aiosqlite.Connection, reader: aiosqlite.Connection
+        self,
+        path: Path,
+        writer: aiosqlite.Connection,
+        reader: aiosqlite.Connection,
+        patience: float,
     ) -> None:
         self.path = path
+        self.trouble: str | None = None
+        """Why the last write failed, until one succeeds."""
+        self._patience = patience
+        self._after: list[Callable[[], object]] = []
         self._writer = writer
         self._reader = reader
         self._lock = asyncio.Lock()
@@ -55,7 +66,7 @@ class Database:
             writer = await aiosqlite.connect(path, timeout=patience, isolation_level=None)
             reader = await aiosqlite.connect(path, timeout=patience, isolation_level=None)
             writer.row_factory = reader.row_factory = Row
-            database = cls(path, writer, reader)
+            database = cls(path, writer, reader, patience)
             try:
                 # Erased text must not linger in free pages, hence secure_delete.
                 await writer.executescript(
@@ -79,17 +90,31 @@ class Database:
             yield self._writer
             return
         async with self._lock:
-            self._holder = asyncio.current_task()
+            self._holder, self._after = asyncio.current_task(), []
+            changes = self._writer.total_changes
             try:
                 with _explained(self.path):
                     await self._writer.execute("BEGIN IMMEDIATE")
                     yield self._writer
                     await self._writer.commit()
-            except BaseException:
+            except BaseException as error:
                 await self._writer.rollback()
+                if isinstance(error, StorageError):
+                    await self._note(str(error))
                 raise
             finally:
                 self._holder = None
+            for callback in self._after:
+                callback()
+            if self.trouble and self._writer.total_changes > changes:
+                await self._note(None)
+
+    def after_commit(self, callback: Callable[[], object]) -> None:
+        """Call it once this task's writes can be seen by others: at once, outside a transaction."""
+        if self._holder is asyncio.current_task():
+            self._after.append(callback)
+        else:
+            callback()
 
     async def fetch(self, sql: str, params: Params = ()) -> list[Row]:
         """Read rows, by column name or position. A task sees its own open transaction."""
@@ -118,6 +143,14 @@ class Database:
     async def close(self) -> None:
         await self._reader.close()
         await self._writer.close()
+
+    async def _note(self, trouble: str | None) -> None:
+        """In trouble, fail fast: otherwise every queued writer would wait out the lock in turn."""
+        if trouble != self.trouble:
+            log.log(logging.ERROR if trouble else logging.INFO, trouble or "The database is back.")
+        self.trouble = trouble
+        wait = 0 if trouble else round(self._patience * 1000)
+        await self._writer.execute_fetchall(f"PRAGMA busy_timeout = {wait}")
 
     async def _migrate(self) -> None:
         await self._writer.execute("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")

@@ -3,14 +3,19 @@
 import datetime as dt
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
 
-from pipeline.types import Rating, Verdict
+from pipeline.types import Claim, Rating, Verdict
 
 
 @dataclass(frozen=True, slots=True)
 class Person:
     platform: str
     id: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.platform}:{self.id}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +26,11 @@ class Viewer:
     server: str | None = None
     """None in a direct message."""
     moderator: bool = False
+
+    @property
+    def place(self) -> str:
+        """The key under which a server's rules, corrections and histories are kept apart."""
+        return f"{self.person.platform}:{self.server or ''}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +58,27 @@ class Request:
     """The public figure who made the claim, where that is known."""
     date: dt.date | None = None
     private: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Assertion:
+    """A claim found in a request, and how it came to be there."""
+
+    claim: Claim
+    maker: Literal["author", "site"] | None = None
+    """Whose history it belongs in. None where it was doubted, debunked or only passed on."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a request's text, links and images were found to claim."""
+
+    assertions: tuple[Assertion, ...] = ()
+    note: str | None = None
+    verdict: Verdict | None = None
+    """With no claims: why not, as a verdict. None for a request that was refused."""
+    read: str | None = None
+    """The text read from a screenshot."""
 
 
 @dataclass(frozen=True, slots=True)

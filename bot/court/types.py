@@ -42,6 +42,8 @@ class Card:
     private: bool = False
     speaker: str | None = None
     source_url: str | None = None
+    platform: str = ""
+    server: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,143 @@
+"""Cards: one request's asking of one claim, and who may see it."""
+
+import datetime as dt
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pipeline.types import Claim, Judgement
+from storage.cases import Prose
+from storage.codec import decode, encode, moment
+from storage.database import Database, Row
+from storage.records import Cause, Override, Viewer
+
+
+@dataclass(frozen=True, slots=True)
+class StoredCard:
+    id: int
+    case: int
+    claim: Claim
+    place: str
+    private: bool
+    author: str | None
+    asked: dt.datetime
+    legitimacy: float | None
+    verdicts: tuple[tuple[dt.datetime, Cause, Judgement], ...]
+    due: dt.datetime | None
+    prose: Prose | None
+    override: Override | None
+
+
+_CARDS = """FROM cards JOIN requests ON requests.id = cards.request
+            JOIN claims ON claims.id = cards.claim"""
+_SELECT = f"""
+    SELECT cards.*, requests.place, private, author, received, claims.body, claims.due, prose,
+           overrides.body AS override,
+           (SELECT json_group_array(json_array(id, time, cause, judgement)) FROM verdicts
+            WHERE verdicts.claim = cards.claim AND verdicts.id >= cards.since) AS verdicts
+    {_CARDS} LEFT JOIN overrides
+    ON overrides.claim = cards.claim AND overrides.place = requests.place"""
+# Direct messages share a place, but every one of them is private.
+_PUBLIC_HERE = "(requests.place = :place AND NOT private)"
+
+
+class StoredCards:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def add(
+        self, request: int, case: int, legitimacy: float | None, now: dt.datetime
+    ) -> None:
+        async with self._db.transaction():
+            await self._db.execute(
+                """INSERT INTO cards (request, claim, since, legitimacy)
+                   VALUES (?1, ?2, (SELECT verdict FROM claims WHERE id = ?2), ?3)
+                   ON CONFLICT DO NOTHING""",
+                (request, case, legitimacy),
+            )
+            await self._db.execute(
+                "UPDATE claims SET asked = ? WHERE id = ?", (now.timestamp(), case)
+            )
+
+    async def get(self, id: int) -> StoredCard | None:
+        return next(iter(await self._where("cards.id = :id", id=id)), None)
+
+    async def visible(self, id: int, viewer: Viewer) -> StoredCard | None:
+        """A card can be seen in its server, by its asker, and by those who follow it."""
+        found = await self._where(
+            f"""cards.id = :id AND ({_PUBLIC_HERE} OR asker = :person OR EXISTS (
+                SELECT 1 FROM subscriptions WHERE card = :id AND route = 'dm' AND owner = :person
+            ))""",
+            id=id if 0 < id < 2**63 else 0,
+            place=viewer.place,
+            person=viewer.person.key,
+        )
+        return next(iter(found), None)
+
+    async def of_request(self, request: int) -> list[StoredCard]:
+        return await self._where("cards.request = :request ORDER BY cards.id", request=request)
+
+    async def search(
+        self, viewer: Viewer, words: Sequence[str], mine: bool, limit: int
+    ) -> list[StoredCard]:
+        """The latest card of each claim with all the words: the server's, or the viewer's own."""
+        own = "asker = :person" + (f" AND {_PUBLIC_HERE}" if viewer.server else "")
+        return await self._where(
+            f"""cards.id IN (
+                SELECT max(cards.id) {_CARDS}
+                WHERE {own if mine or not viewer.server else _PUBLIC_HERE}
+                AND NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(folded, value))
+                GROUP BY cards.claim ORDER BY 1 DESC LIMIT :limit
+            ) ORDER BY cards.id DESC""",
+            place=viewer.place,
+            person=viewer.person.key,
+            words=json.dumps([word.casefold() for word in words]),
+            limit=limit,
+        )
+
+    async def page(
+        self, after: int, since: dt.datetime | None, server: str | None, private: bool, limit: int
+    ) -> list[StoredCard]:
+        return await self._where(
+            """cards.id > :after AND received >= :since AND private <= :private
+               AND (:server IS NULL OR requests.place = requests.platform || ':' || :server)
+               ORDER BY cards.id LIMIT :limit""",
+            after=after,
+            since=since.timestamp() if since else 0,
+            server=server,
+            private=private,
+            limit=limit,
+        )
+
+    async def override(self, case: int, place: str, override: Override | None) -> None:
+        if override is None:
+            sql = "DELETE FROM overrides WHERE claim = ? AND place = ?"
+            await self._db.execute(sql, (case, place))
+            return
+        await self._db.execute(
+            "INSERT OR REPLACE INTO overrides VALUES (?, ?, ?, ?)",
+            (case, place, override.rating and override.rating.confidence, encode(override)),
+        )
+
+    async def _where(self, condition: str, **params: object) -> list[StoredCard]:
+        return [_card(row) for row in await self._db.fetch(f"{_SELECT} WHERE {condition}", params)]
+
+
+def _card(row: Row) -> StoredCard:
+    return StoredCard(
+        row["id"],
+        row["claim"],
+        decode(Claim, row["body"]),
+        row["place"],
+        bool(row["private"]),
+        row["author"],
+        moment(row["received"]),
+        row["legitimacy"],
+        tuple(
+            (moment(time), Cause(cause), decode(Judgement, judgement))
+            for _, time, cause, judgement in sorted(json.loads(row["verdicts"]))
+        ),
+        moment(row["due"]) if row["due"] else None,
+        decode(Prose, row["prose"]) if row["prose"] else None,
+        decode(Override, row["override"]) if row["override"] else None,
+    )

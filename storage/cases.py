@@ -1,0 +1,216 @@
+"""Cases: a claim with its evidence, its verdicts and its due times."""
+
+import datetime as dt
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from pipeline.types import Claim, Judgement, Line, Post, Report, Verdict
+from storage.codec import decode, encode, moment, seconds
+from storage.database import Database, Row
+from storage.records import Cause
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A judgement, with enough of its grounds to tell later whether anything is new."""
+
+    judgement: Judgement
+    compared: str
+    """A digest of the fact-checks that the claim was compared with."""
+    weighed: str = ""
+    """A digest of all the evidence. Empty where a ruling made it needless."""
+    reports: tuple[Report, ...] = ()
+    quoted: tuple[Post, ...] = ()
+    """Official posts that this look newly quotes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """What is worked out once about a claim, so that later looks need no model."""
+
+    claim: Claim
+    topic: str
+    vector: bytes
+    legitimacy: float
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    id: int
+    key: str
+    subject: Subject
+    finding: Finding
+    looked: dt.datetime
+    opened: dt.datetime
+    step: int
+    due: dt.datetime | None
+    reopened: int
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    whats_true: tuple[Line, ...]
+    whats_false: tuple[Line, ...]
+
+
+_CASE = """SELECT claims.*, time, judgement, reports FROM claims
+           JOIN verdicts ON verdicts.id = claims.verdict
+           JOIN evidence ON evidence.claim = claims.id"""
+
+
+class Cases:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def get(self, id: int) -> Case | None:
+        row = await self._db.fetch_one(f"{_CASE} WHERE claims.id = ?", (id,))
+        return _case(row) if row else None
+
+    async def find(self, key: str) -> Case | None:
+        row = await self._db.fetch_one(f"{_CASE} WHERE key = ?", (key,))
+        return _case(row) if row else None
+
+    async def open(self, key: str, subject: Subject, now: dt.datetime) -> int:
+        """Begin a round of steps, for a new claim or an old one. `record` must follow at once."""
+        [row] = await self._db.execute(
+            """INSERT INTO claims (key, asked, opened, step, topic, legitimacy, folded, body,
+                                   compared, weighed, vector)
+               VALUES (?1, ?2, ?2, 0, ?3, ?4, ?5, ?6, '', '', ?7)
+               ON CONFLICT DO UPDATE SET asked = ?2, opened = ?2, step = 0, body = ?6
+               RETURNING id""",
+            (
+                key,
+                now.timestamp(),
+                subject.topic,
+                subject.legitimacy,
+                subject.claim.text.casefold(),
+                encode(subject.claim),
+                subject.vector,
+            ),
+        )
+        return int(row[0])
+
+    async def record(self, id: int, finding: Finding, cause: Cause, now: dt.datetime) -> None:
+        judgement = finding.judgement
+        recorded = (
+            None if judgement.verdict is Verdict.UNVERIFIED else judgement.evidence_confidence
+        )
+        # The articles are in the index, and a verdict is read far more often than they are.
+        matches = tuple(replace(m, check=replace(m.check, text=None)) for m in judgement.matches)
+        async with self._db.transaction() as connection:
+            [verdict] = await self._db.execute(
+                "INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id",
+                (id, now.timestamp(), cause, recorded, encode(replace(judgement, matches=matches))),
+            )
+            await self._db.execute(
+                "UPDATE claims SET verdict = ?, compared = ?, weighed = ? WHERE id = ?",
+                (verdict[0], finding.compared, finding.weighed, id),
+            )
+            await self._db.execute(
+                "INSERT OR REPLACE INTO evidence VALUES (?, ?)",
+                (id, encode(finding.reports, tuple[Report, ...])),
+            )
+            if finding.quoted:
+                await connection.executemany(
+                    "INSERT OR IGNORE INTO quotations VALUES (?, ?, ?)",
+                    [(f"{post.platform}:{post.id}", id, post.url) for post in finding.quoted],
+                )
+
+    async def schedule(self, id: int, step: int, due: dt.datetime | None) -> None:
+        await self._db.execute(
+            "UPDATE claims SET step = ?, due = ? WHERE id = ?", (step, seconds(due), id)
+        )
+
+    async def due(self, now: dt.datetime, limit: int) -> list[tuple[int, str]]:
+        """The id and key of cases that a step or a ruling calls for."""
+        rows = await self._db.fetch(
+            """SELECT * FROM (SELECT id, key FROM claims WHERE due <= ?1 ORDER BY due LIMIT ?2)
+               UNION ALL
+               SELECT * FROM (SELECT id, key FROM claims WHERE reopened > 0 LIMIT ?2)""",
+            (now.timestamp(), limit),
+        )
+        return list(dict.fromkeys((id, key) for id, key in rows))
+
+    async def open_count(self) -> int:
+        [row] = await self._db.fetch("SELECT count(*) FROM claims WHERE due IS NOT NULL")
+        return int(row[0])
+
+    async def vectors(self, since: dt.datetime, after: int, limit: int) -> dict[int, bytes]:
+        """A page of the claims asked since then, by rising id."""
+        rows = await self._db.fetch(
+            "SELECT id, vector FROM claims WHERE id > ? AND +asked >= ? ORDER BY id LIMIT ?",
+            (after, since.timestamp(), limit),
+        )
+        return {row[0]: row[1] for row in rows}
+
+    async def reopen(self, ids: Collection[int]) -> None:
+        await self._db.execute(
+            "UPDATE claims SET reopened = reopened + 1 WHERE id IN (SELECT value FROM json_each(?))",
+            (json.dumps(list(ids)),),
+        )
+
+    async def reheard(self, case: Case) -> None:
+        """Subtracts, so that a ruling that came during the hearing is still waiting after it."""
+        await self._db.execute(
+            "UPDATE claims SET reopened = reopened - ? WHERE id = ?", (case.reopened, case.id)
+        )
+
+    async def set_prose(self, id: int, prose: Prose | None, *, wanted: bool = False) -> None:
+        await self._db.execute(
+            "UPDATE claims SET prose = ?, unwritten = ? WHERE id = ?",
+            (prose and encode(prose), wanted, id),
+        )
+
+    async def unwritten(self, limit: int) -> list[int]:
+        """Newest first: under a backlog, the cards that people are reading now matter most."""
+        rows = await self._db.fetch(
+            "SELECT id FROM claims WHERE unwritten ORDER BY id DESC LIMIT ?", (limit,)
+        )
+        return [row[0] for row in rows]
+
+    async def strike(self, platform: str, posts: Sequence[str]) -> set[int]:
+        """Take deleted posts out of every verdict that quotes them, and give those cases."""
+        async with self._db.transaction():
+            quotations = await self._db.execute(
+                """DELETE FROM quotations WHERE post IN (SELECT ? || value FROM json_each(?))
+                   RETURNING claim, url""",
+                (f"{platform}:", json.dumps(posts)),
+            )
+            for claim, url in quotations:
+                await self.set_prose(claim, None)
+                for id, text in await self._db.fetch(
+                    "SELECT id, judgement FROM verdicts WHERE claim = ?", (claim,)
+                ):
+                    await self._db.execute(
+                        "UPDATE verdicts SET judgement = ? WHERE id = ?",
+                        (encode(_without(decode(Judgement, text), url)), id),
+                    )
+        return {claim for claim, _ in quotations}
+
+
+def _without(judgement: Judgement, url: str) -> Judgement:
+    whats_true, whats_false, official = (
+        tuple(line for line in lines if line.url != url)
+        for lines in (judgement.whats_true, judgement.whats_false, judgement.official)
+    )
+    return replace(judgement, whats_true=whats_true, whats_false=whats_false, official=official)
+
+
+def _case(row: Row) -> Case:
+    return Case(
+        row["id"],
+        row["key"],
+        Subject(decode(Claim, row["body"]), row["topic"], row["vector"], row["legitimacy"]),
+        Finding(
+            decode(Judgement, row["judgement"]),
+            row["compared"],
+            row["weighed"],
+            decode(tuple[Report, ...], row["reports"]),
+        ),
+        moment(row["time"]),
+        moment(row["opened"]),
+        row["step"],
+        moment(row["due"]) if row["due"] else None,
+        row["reopened"],
+    )

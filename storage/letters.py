@@ -1,0 +1,103 @@
+"""The outbox's table: notices that have not been sent yet."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+from storage.codec import moment
+from storage.database import Database
+from storage.records import Destination, Person, Route
+
+
+@dataclass(frozen=True, slots=True)
+class Letter:
+    nonce: str
+    to: Destination
+    request: int | None
+    edit: bool
+    body: str | None
+    created: dt.datetime
+    attempts: int
+    """Counting the one that is about to be made."""
+
+
+class Letters:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def add(
+        self, to: Destination, body: str, card: int | None, by: Person | None, now: dt.datetime
+    ) -> None:
+        person = Person(to.platform, to.id) if to.route is Route.DM else by
+        await self._db.execute(
+            """INSERT INTO outbox (platform, route, target, card, person, created, due, body)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6, ?7)""",
+            (to.platform, to.route, to.id, card, person and person.key, now.timestamp(), body),
+        )
+
+    async def add_answer(self, request: int, now: dt.datetime) -> None:
+        await self._db.execute(
+            """INSERT INTO outbox (platform, route, target, request, created, due)
+               SELECT platform, 'reply', body ->> 'address', id, ?1, ?1 FROM requests
+               WHERE id = ?2""",
+            (now.timestamp(), request),
+        )
+
+    async def add_edits(self, case: int, place: str | None, now: dt.datetime) -> None:
+        """One for each answer that shows the case, unless an unsent one will already be fresh."""
+        await self._db.execute(
+            """INSERT INTO outbox (platform, route, target, request, edit, created, due)
+               SELECT platform, 'reply', body ->> 'address', id, 1, ?1, ?1 FROM requests
+               WHERE id IN (SELECT request FROM cards WHERE claim = ?2)
+               AND (?3 IS NULL OR place = ?3)
+               AND coalesce((SELECT min(attempts) > 0 FROM outbox WHERE request = requests.id),
+                            message IS NOT NULL)""",
+            (now.timestamp(), case, place),
+        )
+
+    async def due(
+        self, platform: str, now: dt.datetime, alerts_only: bool, limit: int
+    ) -> list[int]:
+        """Only the oldest for each destination, which keeps them in order. Edits can wait."""
+        rows = await self._db.fetch(
+            """SELECT id FROM outbox WHERE id IN (
+                   SELECT min(id) FROM outbox WHERE platform = ? GROUP BY route, target
+               ) AND due <= ? AND (route = 'operator' OR NOT ?) ORDER BY edit, id LIMIT ?""",
+            (platform, now.timestamp(), alerts_only, limit),
+        )
+        return [row[0] for row in rows]
+
+    async def begin(self, id: int) -> Letter | None:
+        """Count the attempt before it is made, so that one cut short by a crash is known of."""
+        rows = await self._db.execute(
+            "UPDATE outbox SET attempts = attempts + 1 WHERE id = ? RETURNING *", (id,)
+        )
+        for row in rows:
+            return Letter(
+                row["nonce"],
+                Destination(row["platform"], Route(row["route"]), row["target"]),
+                row["request"],
+                bool(row["edit"]),
+                row["body"],
+                moment(row["created"]),
+                row["attempts"],
+            )
+        return None
+
+    async def postpone(self, id: int, due: dt.datetime) -> None:
+        await self._db.execute("UPDATE outbox SET due = ? WHERE id = ?", (due.timestamp(), id))
+
+    async def remove(self, id: int) -> None:
+        await self._db.execute("DELETE FROM outbox WHERE id = ?", (id,))
+
+    async def count(self) -> int:
+        [row] = await self._db.fetch("SELECT count(*) FROM outbox")
+        return int(row[0])
+
+    async def first_alert(self, key: str, now: dt.datetime, quiet: dt.timedelta) -> bool:
+        """False where an alert with this key was raised within `quiet`."""
+        rows = await self._db.execute(
+            """INSERT INTO alerts VALUES (?1, ?2)
+               ON CONFLICT DO UPDATE SET time = ?2 WHERE time <= ?2 - ?3 RETURNING 1""",
+            (key, now.timestamp(), quiet.total_seconds()),
+        )
+        return bool(rows)

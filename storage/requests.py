@@ -1,0 +1,139 @@
+"""Requests: the durable queue, and what each was found to claim."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+from storage.codec import decode, encode, moment
+from storage.database import Database
+from storage.records import Reading, Request, Viewer
+
+
+@dataclass(frozen=True, slots=True)
+class Filed:
+    id: int
+    request: Request
+    digest: str
+    received: dt.datetime
+    starts: int
+    failures: int
+    reading: Reading | None
+    message: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Traffic:
+    """The counts that decide whether one more request is let in."""
+
+    waiting: int
+    waiting_here: int
+    today_here: int
+    last_minute: int
+    """By this asker, anywhere."""
+    latest: dt.datetime | None
+    """This asker's latest request here."""
+
+
+class Requests:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def add(self, request: Request, digest: str, now: dt.datetime, due: dt.datetime) -> None:
+        await self._db.execute(
+            """INSERT INTO requests
+               (platform, key, place, asker, author, post, private, digest, received, due, body)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            (
+                request.asker.person.platform,
+                request.key,
+                request.asker.place,
+                request.asker.person.key,
+                request.author and request.author.key,
+                request.post,
+                request.private,
+                digest,
+                now.timestamp(),
+                due.timestamp(),
+                encode(request),
+            ),
+        )
+
+    async def find(self, platform: str, key: str) -> int | None:
+        row = await self._db.fetch_one(
+            "SELECT id FROM requests WHERE platform = ? AND key = ?", (platform, key)
+        )
+        return row[0] if row else None
+
+    async def get(self, id: int) -> Filed | None:
+        row = await self._db.fetch_one("SELECT * FROM requests WHERE id = ?", (id,))
+        if row is None:
+            return None
+        return Filed(
+            id,
+            decode(Request, row["body"]),
+            row["digest"],
+            moment(row["received"]),
+            row["starts"],
+            row["failures"],
+            decode(Reading, row["reading"]) if row["reading"] else None,
+            row["message"],
+        )
+
+    async def traffic(self, asker: Viewer, now: dt.datetime) -> Traffic:
+        [row] = await self._db.fetch(
+            """SELECT
+               (SELECT count(*) FROM requests WHERE due IS NOT NULL),
+               (SELECT count(*) FROM requests INDEXED BY requests_waiting
+                WHERE due IS NOT NULL AND place = :place),
+               (SELECT count(*) FROM requests WHERE place = :place AND received >= :midnight),
+               (SELECT count(*) FROM requests WHERE asker = :asker AND received > :now - 60),
+               (SELECT max(received) FROM requests INDEXED BY requests_by_asker
+                WHERE asker = :asker AND place = :place)""",
+            {
+                "place": asker.place,
+                "asker": asker.person.key,
+                "now": now.timestamp(),
+                "midnight": now.timestamp() // 86400 * 86400,
+            },
+        )
+        return Traffic(row[0], row[1], row[2], row[3], moment(row[4]) if row[4] else None)
+
+    async def waiting(self) -> int:
+        [row] = await self._db.fetch("SELECT count(*) FROM requests WHERE due IS NOT NULL")
+        return int(row[0])
+
+    async def due(self, now: dt.datetime) -> list[tuple[int, str]]:
+        """Each waiting request's id and place, oldest first."""
+        rows = await self._db.fetch(
+            "SELECT id, place FROM requests WHERE due <= ? ORDER BY due", (now.timestamp(),)
+        )
+        return sorted((id, place) for id, place in rows)
+
+    async def start(self, id: int) -> None:
+        await self._db.execute("UPDATE requests SET starts = starts + 1 WHERE id = ?", (id,))
+
+    async def fail(self, id: int, retry: dt.datetime) -> None:
+        await self._db.execute(
+            "UPDATE requests SET failures = failures + 1, due = ? WHERE id = ?",
+            (retry.timestamp(), id),
+        )
+
+    async def finish(self, id: int, reading: Reading) -> None:
+        await self._db.execute(
+            "UPDATE requests SET due = NULL, reading = ? WHERE id = ?", (encode(reading), id)
+        )
+
+    async def answered_in(self, id: int, message: str | None) -> None:
+        await self._db.execute("UPDATE requests SET message = ? WHERE id = ?", (message, id))
+
+    async def recall(self, digest: str, since: dt.datetime) -> Reading | None:
+        """What the same content was lately found to claim."""
+        row = await self._db.fetch_one(
+            "SELECT body FROM readings WHERE digest = ? AND time >= ?", (digest, since.timestamp())
+        )
+        return decode(Reading, row[0]) if row else None
+
+    async def remember(self, digest: str, reading: Reading, now: dt.datetime) -> None:
+        await self._db.execute(
+            "INSERT OR REPLACE INTO readings VALUES (?, ?, ?)",
+            (digest, now.timestamp(), encode(reading)),
+        )
