@@ -1,0 +1,69 @@
+"""Ordinary capitals for a sentence that is shouted or typed without any.
+
+The NLI model and the search for names both read capitals, so they change verdicts.
+"""
+
+import re
+
+from pipeline.claims.lexicon import WORD, Lexicon, in_dictionary, word_set
+
+_STRESSED = word_set("not no never all any only did does is are was has can")
+_SHOUTED_RUN = 3
+_ACRONYM_LETTERS = 4
+
+
+def recased(sentence: str, lexicon: Lexicon) -> str:
+    """A sentence that already has ordinary capitals is returned as it is."""
+    found = [match for match in WORD.finditer(sentence) if match[0].isalpha() or "'" in match[0]]
+    words = [match[0] for match in found]
+    stems = [word.lower().removesuffix("'s") for word in words]
+    pieces, end = [], 0
+    for index in _unreliable(words, sentence):
+        stem, match = stems[index], found[index]
+        usual = _usual(stems, index, lexicon)
+        if usual is None:
+            acronym = len(stem) <= _ACRONYM_LETTERS and not re.search("[aeiouy]", stem)
+            usual = stem if in_dictionary(stem) else stem.upper() if acronym else stem.capitalize()
+        if stem.partition("'")[0] == "i":
+            usual = stem.capitalize()
+        if len(stem) == 1 and sentence[match.end() : match.end() + 1] == ".":
+            usual = stem.upper()
+        pieces += [sentence[end : match.start()], usual, words[index].lower()[len(stem) :]]
+        end = match.end()
+    return "".join([*pieces, sentence[end:]])
+
+
+def capitalised(sentence: str) -> str:
+    """With a capital first letter, unless the first word is like "iPhone"."""
+    first = sentence.partition(" ")[0]
+    return sentence[:1].upper() + sentence[1:] if first.islower() else sentence
+
+
+def _usual(stems: list[str], index: int, lexicon: Lexicon) -> str | None:
+    for start in (index, index - 1):
+        pair = stems[max(start, 0) : start + 2]
+        if len(pair) == 2 and (spelling := lexicon.spellings.get(" ".join(pair))):
+            return spelling.split()[index - start]
+    return lexicon.spellings.get(stems[index])
+
+
+def _unreliable(words: list[str], sentence: str) -> list[int]:
+    """The positions of the words whose capitals are the typist's and not the language's."""
+    loud = [word.removesuffix("'s").isupper() for word in words]
+    common = [in_dictionary(word.lower()) for word in words]
+    headline = len(words) > 3 and sum(word.istitle() for word in words) > 0.7 * len(words)
+    if sum(loud) > 0.7 * len(words) or (headline and sentence.endswith("?")):
+        return list(range(len(words)))
+    if words and words[0].islower() and not any(word.istitle() for word in words if len(word) > 1):
+        return [i for i, word in enumerate(words) if word.islower() or (loud[i] and common[i])]
+
+    def stressed(index: int) -> bool:
+        starts = range(max(index - _SHOUTED_RUN + 1, 0), index + 1)
+        if any(sum(loud[s : s + _SHOUTED_RUN]) == _SHOUTED_RUN for s in starts):
+            return common[index] or len(words[index]) > _ACRONYM_LETTERS
+        # A capital next means a name such as "the CARES Act".
+        named = any(word.istitle() for word in words[index + 1 : index + 2])
+        long = len(words[index]) > _ACRONYM_LETTERS
+        return words[index].lower() in _STRESSED or (common[index] and long and not named)
+
+    return [index for index in range(len(words)) if loud[index] and stressed(index)]

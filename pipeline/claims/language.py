@@ -1,0 +1,36 @@
+"""Whether a text is in a language that the models cannot judge."""
+
+from functools import cache
+
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+from pipeline.claims.lexicon import WORD, Lexicon, in_dictionary
+
+_SAMPLE = 1_000
+_ENGLISH_SHARE = 0.7
+_ODDS = 100
+_LAST_LATIN = "\u024f"
+
+
+def is_foreign(text: str, lexicon: Lexicon) -> bool:
+    """An identifier misreads short English, so it is asked only where the dictionary fails too."""
+    text = text[:_SAMPLE]
+    letters = [character for character in text if character.isalpha()]
+    if sum(letter > _LAST_LATIN for letter in letters) > 0.5 * len(letters):
+        return True
+    words = [word for word in WORD.findall(text) if len(word) > 1 and word[0].isalpha()]
+    # Names belong to no language.
+    telling = [word for word in words if word.islower()]
+    if len(telling) < 2 and (text.isupper() or text.istitle()):
+        telling = [word.lower() for word in words]
+    unknown = sum(not in_dictionary(w) and w not in lexicon.spellings for w in telling)
+    strange = sum(not in_dictionary(word) for word in telling)
+    if not unknown or strange < 2 or strange <= (1 - _ENGLISH_SHARE) * len(telling):
+        return False
+    ranking = _identifier().rank(text.lower() if text.isupper() else text)
+    return bool(ranking[0][1] > _ODDS * dict(ranking)["en"])
+
+
+@cache
+def _identifier() -> LanguageIdentifier:
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
