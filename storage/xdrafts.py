@@ -50,6 +50,7 @@ class Draft:
 
 # One update to many followers is one decision.
 _BATCH = "(id = :id OR kind = 'dm' AND text = (SELECT text FROM x_drafts WHERE id = :id))"
+_UNSENT = "state IN ('pending', 'approved', 'sending')"
 _PENDING = (
     "SELECT *, min(id) FROM x_drafts WHERE state = 'pending'"
     " GROUP BY iif(kind = 'dm', text, id) HAVING {} ORDER BY id"
@@ -106,6 +107,70 @@ class XDrafts:
 
     async def mark_announced(self, id: int) -> None:
         await self._db.execute("UPDATE x_drafts SET announced = 1 WHERE id = ?", (id,))
+
+    async def sendable(self, *kinds: Kind) -> list[Draft]:
+        """Untried ones first, so that one which X chokes on holds up no other."""
+        rows = await self._db.fetch(
+            "SELECT * FROM x_drafts WHERE state IN ('approved', 'sending') ORDER BY tried, id"
+        )
+        return [draft for draft in map(_draft, rows) if draft.kind in kinds]
+
+    async def begin(self, id: int, text: str, now: dt.datetime) -> bool:
+        """Record an attempt before it is made. False if the draft was dropped meanwhile."""
+        return bool(
+            await self._db.execute(
+                "UPDATE x_drafts SET state = 'sending', text = ?, tried = ?"
+                " WHERE id = ? AND state IN ('approved', 'sending') RETURNING id",
+                (text, now.timestamp(), id),
+            )
+        )
+
+    async def finish(
+        self, id: int, state: State, *, posted: str | None = None, outcome: str | None = None
+    ) -> None:
+        await self._db.execute(
+            "UPDATE x_drafts SET state = ?, posted = ?, outcome = ?"
+            " WHERE id = ? AND state = 'sending'",
+            (state, posted, outcome, id),
+        )
+
+    async def card_posted_as(self, post: str) -> int | None:
+        """The card that one of the bot's own posts showed."""
+        row = await self._db.fetch_one("SELECT card FROM x_drafts WHERE posted = ?", (post,))
+        return row[0] if row else None
+
+    async def to(self, person: str) -> list[Draft]:
+        rows = await self._db.fetch("SELECT * FROM x_drafts WHERE person = ?", (person,))
+        return [_draft(row) for row in rows]
+
+    async def outdate(self, key: str, unless_starting: str) -> None:
+        """Drop an unsent draft whose verdict no longer stands, and free its key for a new one."""
+        await self._db.execute(
+            "UPDATE x_drafts SET state = 'dropped', outcome = 'The verdict changed.',"
+            " key = key || ':' || id"
+            " WHERE key = ? AND state IN ('pending', 'approved') AND instr(text, ?) != 1",
+            (key, unless_starting),
+        )
+
+    async def cancel(self, person: str) -> None:
+        await self._db.execute(
+            "UPDATE x_drafts SET state = 'dropped', outcome = 'The person said stop.'"
+            f" WHERE person = ? AND {_UNSENT}",
+            (person,),
+        )
+
+    async def expire(self, before: dt.datetime) -> None:
+        await self._db.execute(
+            "UPDATE x_drafts SET state = 'dropped', outcome = 'It waited too long.'"
+            f" WHERE created < ? AND {_UNSENT}",
+            (before.timestamp(),),
+        )
+
+    async def prune(self, before: dt.datetime) -> None:
+        await self._db.execute("DELETE FROM x_drafts WHERE created < ?", (before.timestamp(),))
+
+    async def delete(self, id: int) -> None:
+        await self._db.execute("DELETE FROM x_drafts WHERE id = ?", (id,))
 
 
 def _draft(row: Row) -> Draft:

@@ -36,7 +36,7 @@ class XSettings(Section):
     poll: Duration = Field(
         default=dt.timedelta(minutes=1),
         ge=dt.timedelta(seconds=5),
-        description="How often to look for mentions. Direct messages: at most once a minute.",
+        description="How often to look for mentions. Direct messages are read every 90 s at most.",
     )
     daily_cap: float = Field(
         default=2.0, ge=0, description="The most to spend on X in one UTC day, in US dollars."
@@ -45,11 +45,17 @@ class XSettings(Section):
         default=3, ge=1, description="The most replies a day about one post, however many ask."
     )
     replies_per_person: int = Field(
-        default=10, ge=1, description="The most checks a day for one person."
+        default=10, ge=1, description="The most replies a day to one person."
     )
     timeline: Literal["off", "corrections", "updates"] = Field(
         default="off",
         description='What to post on the bot\'s own timeline after a later look: "off",'
         ' "corrections" (changed verdicts) or "updates" (every look).',
+    )
+    keep: Duration = Field(
+        default=dt.timedelta(days=7),
+        ge=dt.timedelta(days=2),
+        description="How long to keep the text of a checked post. Each is read again daily, at a"
+        " price, to learn whether it was deleted.",
     )
     prices: Prices = Prices()

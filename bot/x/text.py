@@ -47,22 +47,6 @@ def _glued(sign: re.Match[str]) -> bool:
     return bool(before.strip(" (“\"'")) or sign.string[sign.end()].isdigit()
 
 
-def shortened(text: str, room: int) -> str:
-    """Defused `text` within `room`, cut after a word and marked as cut."""
-    text = text[: 2 * room + 2] if room > 0 else ""
-    if weight(text) <= room:
-        return text
-    ellipsis = "…"
-    kept = text[: max(room - weight(ellipsis), 0)]
-    while kept and (excess := weight(kept + ellipsis) - room) > 0:
-        kept = kept[: -((excess + 1) // 2)]
-    # Half a word or half a number would say something else.
-    if text[len(kept)] != " " and " " in kept:
-        kept = kept.rpartition(" ")[0]
-    kept = kept.rstrip(" ,;:.")
-    return kept + ellipsis if kept else ""
-
-
 @cache
 def _twitter_text() -> types.ModuleType:
     """twitter-text-parser, which reads one data file through the retired `pkg_resources`."""

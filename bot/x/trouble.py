@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pipeline.sources.service import SourceError
+
 Json = dict[str, Any]
 
 _FIRST_PAUSE = dt.timedelta(seconds=15)
@@ -14,7 +16,7 @@ _UNTIL_FIXED = dt.timedelta(hours=1)
 _FAILURES_WORTH_TELLING = 6
 
 
-class XTrouble(Exception):
+class XTrouble(SourceError):
     """A call to X did not succeed. The message says why, in plain words."""
 
 

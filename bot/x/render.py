@@ -1,0 +1,146 @@
+"""Verdicts as X shows them. Pure, and light to import."""
+
+import datetime as dt
+import re
+
+from bot import wording
+from bot.court.types import Card, Cause, History, Update
+from bot.x.text import LIMIT, defused, is_link, weight
+from pipeline.types import Judgement, Line, Verdict
+
+ROOM = LIMIT - len(" (999)")
+"""X refuses a text that it has seen, so the sender may have to number a reply."""
+_LEAST = 24
+"""A quotation shorter than this says nothing."""
+_NEGATION = re.compile(r"\b(?:not?|never|false\w*|den(?:y|ie[sd])|but|however)\b|n[’']t\b", re.I)
+
+
+def reply_text(judgement: Judgement, *, screenshot: bool = False, several: bool = False) -> str:
+    """Verdict, confidence, both sides and the best source, within X's limit.
+
+    The claim is quoted where the reader could not tell what was checked: it was read from a
+    `screenshot`, or is one of `several`.
+    """
+    if judgement.verdict is Verdict.NO_CLAIM:
+        return note_text(judgement.note or f"{wording.label(judgement)}.")
+    head = [_line(wording.headline(judgement), 110)]
+    if screenshot or several:
+        head.append(f"“{_line(judgement.claim, 60 if screenshot else 70)}”")
+    if screenshot:
+        head[-1] += " (picture not verified)"
+    if judgement.rating is None:
+        why = " ".join(filter(None, (wording.failures(judgement), judgement.note)))
+        head += filter(None, [_line(why, _left(head) - 100)])
+    return _fitted(head, judgement)
+
+
+def note_text(note: str) -> str:
+    """A reply that has no verdict, such as "Could not read that link"."""
+    return _line(note, ROOM) or "No claim to check."
+
+
+def post_text(update: Update) -> str:
+    """A later look, for the bot's own timeline, where the claim is not in sight."""
+    judgement = update.card.judgement
+    head = f"{_news(update)}: {wording.headline(judgement)}"
+    return _fitted([_line(head, 140), f"“{_line(judgement.claim, 100)}”"], judgement, sides=False)
+
+
+def update_text(update: Update) -> str:
+    return f"{_news(update)}.\n\n{card_text(update.card)}"
+
+
+def card_text(card: Card) -> str:
+    """The whole card, for a direct message."""
+    judgement = card.judgement
+    parts = [f"{_line(wording.headline(judgement), 200)}\n“{_line(judgement.claim, 500)}”"]
+    if card.override:
+        parts.append(f"A person reviewed this verdict: {_line(card.override.reason, 300)}")
+    for side in wording.sides(judgement):
+        cited = [_cited(line) for line in side.lines[:3]] or [wording.NO_SUPPORT]
+        parts.append("\n".join([side.heading, *cited]))
+    looks = [(look.time, look.confidence if look.rating else None) for look in card.timeline]
+    last = card.timeline[-1].time if card.timeline else card.asked
+    coming = card.next_look and f"in {wording.span(max(card.next_look - last, dt.timedelta()))}"
+    parts += [
+        _line(f"{judgement.note or ''} {wording.failures(judgement)}", 500),
+        wording.timeline(looks, coming),
+        "Send “stop” to hear no more.",
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def history_text(history: History) -> str:
+    """A person's own legitimacy history, for a direct message."""
+    if not history.kept:
+        return "No history is kept for you. Send “join” to start one."
+    posts = wording.counted(history.overall.count, "checked post")
+    lines = [f"Your legitimacy is {history.overall.score:.0f} of 100, from {posts}."]
+    lines += [f"{_line(name, 40)}: {s.score:.0f}" for name, s in history.topics.items()]
+    lines += [
+        f"{wording.day(entry.time.date())} · {entry.confidence:.0f}% · {_line(entry.claim, 120)}"
+        for entry in history.entries[-10:]
+    ]
+    return "\n".join([*lines, "Only you can see this. Send “leave” to erase it."])
+
+
+def _news(update: Update) -> str:
+    if update.correction:
+        before = update.previous.rating
+        # The label of an estimate is never "Pants on Fire", and the earlier basis is not known.
+        was = before.label.replace("Pants on Fire", "False") if before else "Unverified"
+        return f"Correction (was {was})"
+    if update.cause is Cause.RULING:
+        return "A fact-checker has ruled"
+    return "Update" if update.changed else "Looked again, same verdict"
+
+
+def _fitted(head: list[str], judgement: Judgement, *, sides: bool = True) -> str:
+    """`head`, then as much of each side as fits, then the source of the stronger side."""
+    stronger, weaker = wording.sides(judgement)
+    urls = [line.url for line in (*stronger.lines, *weaker.lines)]
+    if judgement.ruling:
+        urls.insert(0, judgement.ruling.check.url)
+    link = [url for url in urls if url and _citable(url)][:1]
+    if not sides or not (judgement.rating or stronger.lines):
+        return "\n".join(head + link)
+    headings = [f"{side.heading}: " for side in (stronger, weaker)]
+    room = _left(head + headings + link)
+    texts = [
+        side.lines[0].text if side.lines else wording.NO_SUPPORT for side in (stronger, weaker)
+    ]
+    second = _quote(texts[1], max(room * 2 // 5, room - weight(_line(texts[0], room))))
+    first = _quote(texts[0], room - weight(second))
+    if weight(first) + weight(second) > room:
+        return "\n".join(head + link)
+    return "\n".join([*head, headings[0] + first, headings[1] + second, *link])
+
+
+def _quote(text: str, room: int) -> str:
+    """The sentence, cut to `room` unless the cut could turn its meaning round."""
+    whole, cut = _line(text, 1000), _line(text, room)
+    lost = whole[len(cut.rstrip("… ")) :]
+    mid_sentence = cut != whole and not cut.endswith(" …")
+    if not cut or (mid_sentence and (room < _LEAST or _NEGATION.search(lost))):
+        return "See the source."
+    return cut
+
+
+def _cited(line: Line) -> str:
+    source = ", ".join(filter(None, (_line(line.source, 60), line.date and wording.day(line.date))))
+    link = line.url if line.url and len(line.url) <= 600 and is_link(line.url) else ""
+    return " ".join(filter(None, ("•", _line(line.text, 500), source and f"[{source}]", link)))
+
+
+def _citable(url: str) -> bool:
+    """A link to a post would be a quote, which notifies its author and which X refuses."""
+    quote = re.match(r"https?://(?:\w+\.)?(?:x|twitter)\.com/.*/status", url, re.IGNORECASE)
+    return not quote and is_link(url)
+
+
+def _left(lines: list[str]) -> int:
+    return ROOM - weight("\n".join(lines))
+
+
+def _line(text: str, room: int) -> str:
+    return wording.shorten(defused(text[:4000]), room, weight)

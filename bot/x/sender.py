@@ -1,0 +1,102 @@
+"""Sends approved drafts, each at most once.
+
+X has no idempotency key. So an attempt is recorded before it is made, and one whose result is
+unknown is looked for on X before it is made again.
+"""
+
+import datetime as dt
+import logging
+import re
+
+from bot.court.types import Clock
+from bot.x.client import XClient
+from bot.x.trouble import Duplicate, Rejected, Unsure, Wait
+from storage.xdrafts import Draft, Kind, State, XDrafts
+from storage.xmentions import XMentions
+
+log = logging.getLogger(__name__)
+
+GOODBYE = "goodbye"
+"""Starts the key of a draft that must leave no trace of its recipient."""
+_SETTLING = dt.timedelta(seconds=30)
+"""A new post takes a moment to show in a timeline."""
+
+
+class Sender:
+    def __init__(self, client: XClient, drafts: XDrafts, mentions: XMentions, clock: Clock) -> None:
+        self._client = client
+        self._drafts = drafts
+        self._mentions = mentions
+        self._clock = clock
+
+    async def send(self, draft: Draft) -> None:
+        """Raises `Wait` if it has to stay in the queue."""
+        if draft.state is State.SENDING:
+            if draft.tried and self._clock() - draft.tried < _SETTLING:
+                return
+            if posted := await self._find(draft):
+                await self._finish(draft, State.SENT, posted=posted)
+                return
+        try:
+            try:
+                posted = await self._attempt(draft, draft.text)
+            except Duplicate:
+                posted = await self._after_duplicate(draft)
+        except Rejected as refusal:
+            log.warning("Draft %d was not sent. %s", draft.id, refusal)
+            await self._finish(draft, State.DROPPED, outcome=str(refusal))
+        except Wait as wait:
+            if not isinstance(wait, Unsure):
+                await self._drafts.finish(draft.id, draft.state)
+            raise
+        else:
+            await self._finish(draft, State.SENT, posted=posted)
+
+    async def _after_duplicate(self, draft: Draft) -> str | None:
+        # After an attempt of unknown result, a duplicate means that it arrived.
+        if draft.state is State.SENDING:
+            return None
+        if draft.kind is not Kind.REPLY:
+            raise Rejected("X already has this text.")
+        # Two people who ask the same thing get the same words, which X refuses.
+        return await self._find(draft) or await self._attempt(
+            draft, f"{draft.text} ({draft.id % 1000})"
+        )
+
+    async def _attempt(self, draft: Draft, text: str) -> str:
+        if not await self._drafts.begin(draft.id, text, self._clock()):
+            raise Rejected("It was withdrawn.")
+        if draft.kind is Kind.POST:
+            return await self._client.publish(text)
+        if draft.kind is Kind.DM:
+            return await self._client.message(text, draft.person or "")
+        mention = await self._mentions.get(draft.mention or "")
+        if mention is None:
+            raise Rejected("Its mention was erased.")
+        return await self._client.reply(text, mention.id, mention.bystanders)
+
+    async def _find(self, draft: Draft) -> str | None:
+        """The id under which an earlier attempt arrived, if one did."""
+        me, words = await self._client.me(), _words(draft.text)
+        if draft.kind is Kind.DM:
+            since = draft.created - _SETTLING
+            messages = await self._client.conversation(draft.person or "")
+            sent = (m for m in messages if m.sender == me.id and m.time >= since)
+            return next((m.id for m in sent if _words(m.text) == words), None)
+        posts = await self._client.own_posts(since_id=draft.mention)
+        if draft.kind is Kind.REPLY:
+            return next((post.id for post in posts if post.parent == draft.mention), None)
+        return next((post.id for post in posts if _words(post.text) == words), None)
+
+    async def _finish(
+        self, draft: Draft, state: State, *, posted: str | None = None, outcome: str | None = None
+    ) -> None:
+        if draft.key.startswith(GOODBYE):
+            await self._drafts.delete(draft.id)
+        else:
+            await self._drafts.finish(draft.id, state, posted=posted, outcome=outcome)
+
+
+def _words(text: str) -> list[str]:
+    """X rewrites links, so they are left out of a comparison."""
+    return re.sub(r"https?://\S+", "", text).split()
