@@ -51,9 +51,12 @@ class Crawl:
             (due.timestamp(), url),
         )
 
-    async def again(self, url: str) -> None:
-        """Read a sitemap or a list once more, since it grows."""
-        await self._db.execute("UPDATE crawl SET due = 0 WHERE url = ? AND due IS NULL", (url,))
+    async def again(self, prefix: str) -> None:
+        """Read the pages under an address once more, as sitemaps need: they grow."""
+        await self._db.execute(
+            "UPDATE crawl SET due = 0 WHERE url BETWEEN ? AND ? AND due IS NULL",
+            (prefix, f"{prefix}~"),
+        )
 
     async def failing(self, source: str, *, news: bool) -> int:
         """How many pages are waiting for another attempt."""
