@@ -1,0 +1,1 @@
+"""ExFake: fact-checks, official accounts and the legitimacy of a source."""

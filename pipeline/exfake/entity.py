@@ -1,0 +1,135 @@
+"""Ex-Entity: what the official accounts of a claim's people and bodies say about it.
+
+An account is an interested party. Its post settles that its owner said something, and its denial
+counts against a claim, but it never confirms a claim about the world.
+"""
+
+import datetime as dt
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from pipeline.defense.passages import plain
+from pipeline.defense.wording import is_hearsay
+from pipeline.exfake.attribution import Attribution, attribution
+from pipeline.exfake.contrast import Contrast, contrast
+from pipeline.exfake.statements import gist
+from pipeline.exfake.weights import weights
+from pipeline.models import CONTRADICTS, ENTAILS, Models
+from pipeline.types import NEUTRAL, Claim, Line, Post, Verdict
+
+_READ = 3
+_RELEVANT = 0.5
+"""The share of a claim's words that a post must have before its stance is asked for."""
+_SURE = 0.8
+_DENIAL_LASTS = dt.timedelta(days=180)
+_PASSED_ON = re.compile(r'\W*(?:RT )?@\w+:|["“].*["”]\s*[-—–]', re.DOTALL)
+_FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e)\b(?!')")
+
+
+@dataclass(frozen=True, slots=True)
+class Official:
+    score: float = NEUTRAL
+    """The paper's score C: the mean of 100, 50 or 0 for each relevant post."""
+    verdict: Verdict | None = None
+    """Set only where a post settles whether its owner said something."""
+    whats_true: tuple[Line, ...] = ()
+    whats_false: tuple[Line, ...] = ()
+    lines: tuple[Line, ...] = ()
+    """Every relevant post."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    line: Line
+    points: float
+    settles: bool = False
+
+
+def weigh_posts(claim: Claim, posts: Sequence[Post], models: Models) -> Official:
+    text = gist(claim.text)
+    passages = {}
+    for post in posts:
+        if found := _closest_passage(text, post, models):
+            passages[found[0]] = (post, *found)
+    closest = sorted(passages.values(), key=lambda p: (p[2].claimed, p[0].time), reverse=True)
+    readings = [_read(claim, *passage, models) for passage in closest[:_READ]]
+    if not readings:
+        return Official()
+    # Having said it once settles the matter, whatever was said at other times.
+    settling = [reading for reading in readings if reading.settles]
+    counted = settling or readings
+    score = fmean(reading.points for reading in counted)
+    return Official(
+        score,
+        (Verdict.TRUE if score > NEUTRAL else Verdict.FALSE) if settling else None,
+        tuple(reading.line for reading in counted if reading.points > NEUTRAL),
+        tuple(reading.line for reading in counted if reading.points < NEUTRAL),
+        tuple(reading.line for reading in readings),
+    )
+
+
+def _closest_passage(claim: str, post: Post, models: Models) -> tuple[str, Contrast] | None:
+    """A short post whole, or the two sentences of a long one that share most with the claim."""
+    text, rarity = plain(post.text), weights(models.weights).rarity
+    passages = [text]
+    if len(text) > 400:
+        sentences = models.sentences(text[:5000])
+        passages = [" ".join(sentences[i : i + 2])[:500] for i in range(len(sentences))]
+    said = attribution(claim)
+    own = said is not None and said.is_to(_author(post))
+    wanted = said.what if said and own else claim
+    contrasts = {p: contrast(wanted, gist(p), _author(post), rarity) for p in passages}
+    passage, best = max(contrasts.items(), key=lambda item: item[1].claimed)
+    # The owner's name alone does not make a post relevant.
+    relevant = best.claimed >= _RELEVANT and best.stated > 0 and not best.other_name
+    return (passage, best) if relevant else None
+
+
+def _read(claim: Claim, post: Post, passage: str, words: Contrast, models: Models) -> _Reading:
+    text, author, posted = gist(claim.text), _author(post), gist(passage)
+    line = Line(f"{author} posted: “{passage}”", post.url, post.time.date(), author)
+    if _PASSED_ON.match(passage):
+        return _Reading(line, NEUTRAL)
+    said = attribution(text)
+    if said and said.is_to(author):
+        if _says(said, author, posted, words, models):
+            return _Reading(line, 0 if said.denied else 100, settles=True)
+        # Saying the opposite on another day is no denial of having said it.
+        if not attribution(posted) and not is_hearsay(posted, ""):
+            return _Reading(line, NEUTRAL)
+    outdated = claim.date and claim.date - post.time.date() > _DENIAL_LASTS
+    if outdated or not _denies(text, author, posted, models):
+        return _Reading(line, NEUTRAL)
+    return _Reading(line, 0)
+
+
+def _says(said: Attribution, author: str, posted: str, words: Contrast, models: Models) -> bool:
+    if words.figures_added or words.names_added or words.negated or is_hearsay(posted, said.what):
+        return False
+    inner = attribution(posted)
+    if inner and not attribution(said.what) and (inner.denied or not _FIRST_PERSON.match(posted)):
+        return False
+    pair = (
+        (posted, said.what)
+        if said.quoted
+        else (f'{author} said: "{posted}"', f"{author} called {said.what}")
+    )
+    return bool(models.read([pair]).probabilities[0, ENTAILS] >= _SURE)
+
+
+def _denies(claim: str, author: str, posted: str, models: Models) -> bool:
+    """NLI calls merely different things contradictory, so the words must show a denial too."""
+    premise = _FIRST_PERSON.sub(lambda _: author, posted)
+    rarity = weights(models.weights).rarity
+    contrasts = [
+        contrast(claim, part, author, rarity) for part in (premise, *models.sentences(premise))
+    ]
+    if not any(c.negated or c.other_figure for c in contrasts):
+        return False
+    return bool(models.read([(premise, claim)]).probabilities[0, CONTRADICTS] >= _SURE)
+
+
+def _author(post: Post) -> str:
+    return post.author or post.handle

@@ -1,0 +1,163 @@
+"""Ex-Fact: whether a published ruling decides a claim, and what it decides."""
+
+import datetime as dt
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from pipeline.exfake.attribution import attribution
+from pipeline.exfake.rationale import sides
+from pipeline.exfake.statements import gist, words
+from pipeline.exfake.verifier import adds_nothing, verify
+from pipeline.models import Models
+from pipeline.types import NEUTRAL, Claim, FactCheck, Line, Match, Rating, Relation, Verdict
+
+SHOWN = 5
+FRESH = dt.timedelta(days=365)
+"""How long a ruling speaks for "now"."""
+
+_OPPOSITE = {
+    Rating.PANTS_FIRE: Rating.MOSTLY_TRUE,
+    Rating.FALSE: Rating.MOSTLY_TRUE,
+    Rating.MOSTLY_TRUE: Rating.MOSTLY_FALSE,
+    Rating.TRUE: Rating.FALSE,
+}
+"""The rating of a denial. Denying a partly true statement settles nothing."""
+_NOW = re.compile(
+    r"\b(?:now|today|tonight|yesterday|tomorrow|currently|nowadays|these days|at the moment|"
+    r"at present|(?:this|last|next) (?:morning|night|week|weekend|month|quarter|year)|"
+    r"(?:is|are) (?:rising|falling|soaring|up|down|at (?:an? )?(?:record|all.time|\d)))\b",
+    re.IGNORECASE,
+)
+_SELF = re.compile(r"\b(?:I|[Mm]y|[Mm]e)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Ruled:
+    rating: Rating
+    """The claim's rating, which for a denial is not the statement's."""
+    whats_true: tuple[Line, ...]
+    whats_false: tuple[Line, ...]
+    note: str | None = None
+
+
+def match(claim: Claim, checks: Sequence[FactCheck], models: Models) -> tuple[Match, ...]:
+    """The nearest fact-checks, best first. At most one settles the claim, and it leads."""
+    distinct = list({check.url: check for check in checks}.values())
+    matches = [
+        replace(found, relation=Relation.RELATED) if _another_speaker(claim, found.check) else found
+        for found in verify(claim.text, distinct, models)
+    ]
+    usable = [found for found in matches if _lent(found) and not _obstacle(claim, found.check)]
+    usable = _closest(claim, usable)
+    if len({_verdict(found) for found in usable}) == 1:
+        best = max(usable, key=lambda m: (m.probability, m.check.published or dt.date.min))
+        # A claim that adds to a false statement stays false; one that adds to a true one is open.
+        if _verdict(best) is Verdict.FALSE or adds_nothing(claim.text, best, models):
+            matches.remove(best)
+            matches.insert(0, replace(best, settles=True))
+    return tuple(matches[:SHOWN])
+
+
+def ruling(claim: Claim, matches: Sequence[Match], models: Models) -> Ruled | None:
+    settling = next((found for found in matches if found.settles), None)
+    if not settling or not settling.check.rating or not (rating := _lent(settling)):
+        return None
+    true, false = sides(settling.check, settling.check.rating, models)
+    if settling.relation is Relation.DENIES:
+        note = f"This denies a statement that {_rated(settling.check)}."
+        # The reasons speak of the statement, so the reader must be told which way they point.
+        lines = [replace(line, text=f"On the opposite claim: {line.text}") for line in false + true]
+        return Ruled(rating, tuple(lines[: len(false)]), tuple(lines[len(false) :]), note)
+    other = next((m for m in matches if _lent(m) and _verdict(m) is not rating.verdict), None)
+    aside = other and f"Of a like statement, {_rated(other.check, 'it ')}."
+    return Ruled(rating, tuple(true), tuple(false), aside)
+
+
+def caveat(claim: Claim, matches: Sequence[Match]) -> str | None:
+    """Why a check of this very claim did not settle it, in one sentence for the reader."""
+    found = [m for m in matches if m.relation is not Relation.RELATED and m.check.rating]
+    if not found or any(m.settles for m in matches):
+        return None
+    first, rated = found[0], _rated(found[0].check)
+    if obstacle := _obstacle(claim, first.check):
+        return f"{_rated(first.check, 'this statement ')}, but {obstacle}."
+    if not _lent(first):
+        return f"This denies a statement that {rated}, which settles nothing."
+    if other := next((m for m in found if _lent(m) and _verdict(m) is not _verdict(first)), None):
+        return f"Rulings differ: {_rated(first.check, 'this ')}, and {_rated(other.check, 'it ')}."
+    return f"This goes beyond a statement that {rated}."
+
+
+def fact_score(matches: Sequence[Match]) -> float:
+    """The paper's score A, 0-100: what the rulings on this same claim make of it.
+
+    A ruling that does not settle the claim counts half, and a related one not at all.
+    """
+    lent = [(found, rating.confidence) for found in matches if (rating := _lent(found))]
+    if settled := [confidence for found, confidence in lent if found.settles]:
+        return settled[0]
+    leans = [found.probability * (confidence - NEUTRAL) / 2 for found, confidence in lent]
+    return NEUTRAL + fmean(leans or [0])
+
+
+def _lent(found: Match) -> Rating | None:
+    """The rating that a match would give the claim."""
+    if found.relation is Relation.RELATED or not found.check.rating:
+        return None
+    rating = found.check.rating
+    return rating if found.relation is Relation.SAME else _OPPOSITE.get(rating)
+
+
+def _verdict(found: Match) -> Verdict | None:
+    return rating.verdict if (rating := _lent(found)) else None
+
+
+def _closest(claim: Claim, matches: list[Match]) -> list[Match]:
+    """Of several rulings on one statement, those on this speaker's saying of it at this time."""
+    if claim.speaker:
+        matches = [m for m in matches if _same_person(claim.speaker, m.check.speaker)] or matches
+    return [m for m in matches if _is_fresh(claim, m.check)] or matches
+
+
+def _obstacle(claim: Claim, check: FactCheck) -> str | None:
+    text, statement = gist(claim.text), gist(check.statement)
+    said = attribution(text)
+    if said and not attribution(statement) and words(said.who)[-1:] != words(statement)[:1]:
+        if said.is_to(check.speaker or ""):
+            return f"that judges what {check.speaker} said, not whether it was said"
+        if (
+            said.quoted
+            and said.who.split()[-1].istitle()
+            and said.who.lower() not in statement.lower()
+        ):
+            return "that does not show who said it"
+    # With no date, a word-for-word repeat is taken to be the rated occasion itself.
+    about_now = _NOW.search(text) and (claim.date or not _NOW.search(statement))
+    if about_now and (check.stated or check.published) and not _is_fresh(claim, check):
+        return "that was about another time and does not settle it now"
+    return None
+
+
+def _is_fresh(claim: Claim, check: FactCheck) -> bool:
+    then = check.stated or check.published
+    return bool(claim.date and then and abs(claim.date - then) <= FRESH)
+
+
+def _another_speaker(claim: Claim, check: FactCheck) -> bool:
+    """ "I never raised taxes" is a different claim in each mouth."""
+    if not (claim.speaker and check.speaker and _SELF.search(claim.text)):
+        return False
+    return not attribution(gist(claim.text)) and not _same_person(claim.speaker, check.speaker)
+
+
+def _same_person(one: str, other: str | None) -> bool:
+    first, second = set(words(one)), set(words(other or ""))
+    return bool(first and second) and (first <= second or second <= first)
+
+
+def _rated(check: FactCheck, what: str = "") -> str:
+    label = check.rating.label if check.rating else check.ruling
+    day = check.published
+    return f"{check.publisher} rated {what}{label}" + (f" on {day.day} {day:%B %Y}" if day else "")
