@@ -117,15 +117,13 @@ class LocalWriter:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        import torch
         from transformers import AutoModelForCausalLM, AutoTokenizer
 
-        from pipeline.models.pairs import precision
+        from pipeline.models.encoders import device, precision
 
         name = self._settings.model
         model = AutoModelForCausalLM.from_pretrained(name, dtype=precision(exact=False))
-        device = "cuda" if torch.cuda.is_available() else "cpu"
-        return AutoTokenizer.from_pretrained(name), model.to(device)
+        return AutoTokenizer.from_pretrained(name), model.to(device())
 
 
 class _Message(BaseModel):

@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from pipeline.models.memo import Floats, Memo
 
 if TYPE_CHECKING:
-    from sentence_transformers import SentenceTransformer
     from spacy.language import Language
 
-    from pipeline.models.pairs import PairModel
+    from pipeline.models.encoders import Embedder, PairModel
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -55,7 +54,7 @@ class Models:
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """Unit vectors, one row for each text."""
-        return self._memo.rows(EMBEDDER, texts, self._embed, DIMENSIONS)
+        return self._memo.rows(EMBEDDER, texts, lambda new: self._embedder(new), DIMENSIONS)
 
     def rerank(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """A relevance logit for each (query, passage)."""
@@ -84,34 +83,23 @@ class Models:
         """Download and load everything now, so that the first claim does not wait."""
         _ = self._embedder, self._reranker, self._nli, self._splitter, self.tagger
 
-    def _embed(self, texts: Sequence[str]) -> Floats:
-        import torch
-
-        vectors = self._embedder.encode(
-            list(texts), batch_size=16, convert_to_tensor=True, show_progress_bar=False
-        )
-        return torch.nn.functional.normalize(vectors.float()).cpu().numpy()
-
     @cached_property
-    def _embedder(self) -> SentenceTransformer:
-        from sentence_transformers import SentenceTransformer
+    def _embedder(self) -> Embedder:
+        from pipeline.models.encoders import load_embedder
 
-        from pipeline.models.pairs import precision
-
-        dtype = precision(self.exact)
-        return SentenceTransformer(EMBEDDER, model_kwargs={"dtype": dtype})
+        return load_embedder(EMBEDDER, self.exact)
 
     @cached_property
     def _reranker(self) -> PairModel:
-        from pipeline.models.pairs import load
+        from pipeline.models.encoders import load_pair_model
 
-        return load(RERANKER, self.exact)
+        return load_pair_model(RERANKER, self.exact)
 
     @cached_property
     def _nli(self) -> PairModel:
-        from pipeline.models.pairs import load
+        from pipeline.models.encoders import load_pair_model
 
-        return load(NLI, self.exact)
+        return load_pair_model(NLI, self.exact)
 
     @cached_property
     def _splitter(self) -> Language:

@@ -1,4 +1,4 @@
-"""A BERT or DeBERTa-v3 classifier's forward pass, rearranged for a small CPU.
+"""The forward pass of BERT and DeBERTa-v3, rearranged for a small CPU.
 
 The arithmetic is the library's. What changes: sequences are packed end to end, with no padding;
 weights are laid out for oneDNN once; DeBERTa's position projections are computed once, not on
@@ -15,8 +15,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-# oneDNN compiles and keeps a kernel for each shape that it meets, so shapes are rounded up.
+# oneDNN compiles and keeps a kernel for each shape that it meets, so shapes are kept few.
 _ROWS = 16
+_MOST_ROWS = 384
 _LONGEST = 256
 
 
@@ -29,8 +30,9 @@ class _Dense:
 
     def __call__(self, x: Tensor) -> Tensor:
         x = x.to(self.bias.dtype)
-        out: Tensor = torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, *self.then)
-        return out
+        linear = torch.ops.mkldnn._linear_pointwise
+        out = [linear(rows, self.weight, self.bias, *self.then) for rows in x.split(_MOST_ROWS)]
+        return torch.cat(out) if len(out) > 1 else torch.as_tensor(out[0])
 
 
 class _Layer:
@@ -57,8 +59,7 @@ class _Layer:
         attended = torch.zeros_like(x)
         for start, end in spans:
             query, key, value = projected[:, :, start:end]
-            weights = self._scores(query, key).softmax(-1)
-            attended[start:end] = (weights @ value).transpose(0, 1).flatten(1)
+            attended[start:end] = self._attend(query, key, value).transpose(0, 1).flatten(1)
         if last:
             firsts = [start for start, _ in spans]
             x, attended = x[firsts], attended[firsts]
@@ -66,19 +67,22 @@ class _Layer:
         out: Tensor = self.final_norm(x + self.narrow(self.widen(x)))
         return out
 
-    def _scores(self, query: Tensor, key: Tensor) -> Tensor:
-        scores = query @ key.transpose(1, 2)
-        length, width = query.shape[1:]
-        if self.positions is None:
-            return scores.mul_(width**-0.5)
-        near = slice(_LONGEST - length, _LONGEST + length - 1)
-        by_query, by_key = (table[:, :, near] for table in self.positions)
-        # Column c of a product is for distance c - (length - 1); the strides pick it out for (i, j).
-        span = 2 * length - 1
-        shape, head = scores.shape, length * span
-        scores += (query @ by_key).as_strided(shape, (head, span - 1, 1), length - 1)
-        scores += (key @ by_query).as_strided(shape, (head, 1, span - 1), length - 1)
-        return scores.mul_((3 * width) ** -0.5)
+    def _attend(self, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+        heads, length, width = query.shape
+        bias, scale = None, width**-0.5
+        if self.positions is not None:
+            near = slice(_LONGEST - length, _LONGEST + length - 1)
+            by_query, by_key = (table[:, :, near] for table in self.positions)
+            # Column c of a product is for distance c - (length - 1); strides pick it for (i, j).
+            span, scale = 2 * length - 1, (3 * width) ** -0.5
+            shape, head = (1, heads, length, length), length * span
+            bias = scale * (
+                (query @ by_key).as_strided(shape, (0, head, span - 1, 1), length - 1)
+                + (key @ by_query).as_strided(shape, (0, head, 1, span - 1), length - 1)
+            )
+        return functional.scaled_dot_product_attention(
+            query[None], key[None], value[None], bias, scale=scale
+        )[0]
 
 
 def _own(module: nn.Module) -> nn.Module:
@@ -86,16 +90,16 @@ def _own(module: nn.Module) -> nn.Module:
     return copy.deepcopy(module).float().requires_grad_(False)
 
 
-class PackedClassifier:
-    @staticmethod
-    def supported() -> bool:
-        return platform.machine() in ("x86_64", "AMD64") and bool(torch.backends.mkldnn.enabled)
+def supported() -> bool:
+    on_x86 = platform.machine() in ("x86_64", "AMD64")
+    return on_x86 and torch.backends.mkldnn.is_available() and not torch.cuda.is_available()
 
+
+class PackedEncoder:
     @torch.no_grad()
-    def __init__(self, model: Any, dtype: torch.dtype) -> None:
-        body = model.base_model
+    def __init__(self, body: Any, dtype: torch.dtype) -> None:
         embeddings = body.embeddings
-        self.relative = model.config.model_type == "deberta-v2"
+        self.relative = body.config.model_type == "deberta-v2"
         self.words = embeddings.word_embeddings.weight.detach().clone()
         self.norm = _own(embeddings.LayerNorm)
         if not self.relative:
@@ -103,8 +107,6 @@ class PackedClassifier:
             self.segments = _own(embeddings.token_type_embeddings)
         positions = self._distances(body.encoder) if self.relative else None
         self.layers = [_Layer(layer, dtype, positions) for layer in body.encoder.layer]
-        self.pool = _own((model if self.relative else body).pooler.dense)
-        self.classify = _own(model.classifier)
 
     @staticmethod
     def _distances(encoder: Any) -> Tensor:
@@ -114,7 +116,8 @@ class PackedClassifier:
         rows: Tensor = table[torch.cat([buckets[1:, 0].flip(0), buckets[0]]) + len(table) // 2]
         return rows
 
-    def __call__(self, batch: Any) -> Tensor:
+    def __call__(self, batch: Any, mean: bool) -> Tensor:
+        """For each sequence, the mean of its tokens' final states, or else the first token's."""
         sequences = batch["input_ids"]
         spans = list(pairwise(accumulate(map(len, sequences), initial=0)))
         x = self.words[torch.tensor([token for ids in sequences for token in ids])].float()
@@ -123,6 +126,17 @@ class PackedClassifier:
             x += self.segments(torch.tensor([t for ts in batch["token_type_ids"] for t in ts]))
         x = functional.pad(self.norm(x), (0, 0, 0, -len(x) % _ROWS))
         for layer in self.layers:
-            x = layer(x, spans, last=layer is self.layers[-1])
-        activate = functional.gelu if self.relative else torch.tanh
-        return torch.cat([self.classify(activate(self.pool(x))), x], dim=1)
+            x = layer(x, spans, last=not mean and layer is self.layers[-1])
+        return torch.stack([x[start:end].mean(0) for start, end in spans]) if mean else x
+
+
+class PackedClassifier:
+    def __init__(self, model: Any, dtype: torch.dtype) -> None:
+        self.encode = PackedEncoder(model.base_model, dtype)
+        self.pool = _own((model if self.encode.relative else model.base_model).pooler.dense)
+        self.classify = _own(model.classifier)
+
+    def __call__(self, batch: Any) -> Tensor:
+        first = self.encode(batch, mean=False)
+        activate = functional.gelu if self.encode.relative else torch.tanh
+        return torch.cat([self.classify(activate(self.pool(first))), first], dim=1)

@@ -1,0 +1,77 @@
+"""Loads each encoder: the packed forward pass where it fits, and otherwise the library's own."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from sentence_transformers import SentenceTransformer
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from pipeline.models import packed
+from pipeline.models.memo import Floats
+
+Embedder = Callable[[Sequence[str]], Floats]
+PairModel = Callable[[Sequence[tuple[str, str]]], Floats]
+"""Gives a row for each pair: the logits, then the first token's final state."""
+
+MAX_TOKENS = 256
+BATCH = 32
+
+
+def precision(exact: bool) -> torch.dtype:
+    """bf16 where the hardware has instructions for it; emulated, it is slower than fp32."""
+    if torch.cuda.is_available():
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.bfloat16 if native and not exact else torch.float32
+
+
+def device() -> str:
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def load_embedder(name: str, exact: bool) -> Embedder:
+    model = SentenceTransformer(name, device=device())
+    if exact or not packed.supported():
+        return partial(model.encode, normalize_embeddings=True, show_progress_bar=False)
+    tokenizer = model.tokenizer
+    encode = packed.PackedEncoder(model.transformers_model, precision(exact))
+
+    def embed(texts: Sequence[str]) -> torch.Tensor:
+        return torch.nn.functional.normalize(encode(_tokens(tokenizer, texts), mean=True))
+
+    return partial(_in_batches, embed)
+
+
+def load_pair_model(name: str, exact: bool) -> PairModel:
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    model = AutoModelForSequenceClassification.from_pretrained(name)
+    forward: Callable[[Any], torch.Tensor]
+    if exact or not packed.supported():
+        forward = partial(_padded, model.to(device(), precision(exact)), tokenizer)
+    else:
+        forward = packed.PackedClassifier(model, precision(exact))
+    return partial(
+        _in_batches, lambda pairs: forward(_tokens(tokenizer, *zip(*pairs, strict=True)))
+    )
+
+
+def _tokens(tokenizer: Any, *columns: Sequence[str]) -> Any:
+    # A text that spells out "[SEP]" must stay text, and a lone surrogate is not text at all.
+    texts = ([text.encode(errors="replace").decode() for text in column] for column in columns)
+    return tokenizer(*texts, truncation=True, max_length=MAX_TOKENS, split_special_tokens=True)
+
+
+def _padded(model: Any, tokenizer: Any, batch: Any) -> torch.Tensor:
+    inputs = tokenizer.pad(batch, return_tensors="pt").to(model.device)
+    output = model(**inputs, output_hidden_states=True)
+    return torch.cat([output.logits, output.hidden_states[-1][:, 0]], dim=1)
+
+
+@torch.inference_mode()
+def _in_batches(forward: Callable[[Any], torch.Tensor], items: Sequence[Any]) -> Floats:
+    batches = (items[start : start + BATCH] for start in range(0, len(items), BATCH))
+    return np.concatenate([forward(batch).float().cpu().numpy() for batch in batches])
