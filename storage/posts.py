@@ -34,8 +34,8 @@ class Posts:
             )
             return max(cursor.rowcount, 0)
 
-    async def count(self) -> int:
-        return int((await self._db.fetch("SELECT count(*) FROM official_posts"))[0][0])
+    async def any(self) -> bool:
+        return bool(await self._db.fetch("SELECT 1 FROM official_posts LIMIT 1"))
 
     async def about(
         self, words: Sequence[str], accounts: Sequence[Account], until: dt.datetime, limit: int

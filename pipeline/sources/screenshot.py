@@ -34,8 +34,8 @@ _LABELS = (
     r"|follow(?:ing|ers)?|subscribe|sponsored|promoted|edited|pinned|post|thread|home|search|send"
     r"|save|back|notifications|messages|(?:show|see|read|view) (?:more|translation|this thread|all)"
     r"|translate(?: post| tweet)?|(?:post|tweet) your reply|(?:write|add) a comment|most relevant"
-    r"|forwarded(?: many times)?|delivered|just now|(?:today|yesterday)(?: at)?|at|lte|wi-?fi|[345]g"
-    r"|twitter (?:for \w+|web app)|(?:type a )?message(?: #\S+)?|replying to|and \d+ others"
+    r"|forwarded(?: many times)?|delivered|just now|(?:today|yesterday)(?: at)?|at|lte|[345]g"
+    r"|wi-?fi|twitter (?:for \w+|web app)|(?:type a )?message(?: #\S+)?|replying to|and \d+ others"
 )
 _CLUTTER = re.compile(
     rf"(?<!\w)(?:{_CLOCK}|{_DATE}|{_AGE}|{_LABELS}|@\w+|\d[\d.,]*[km]?)(?!\w)", re.IGNORECASE

@@ -1,0 +1,111 @@
+"""The outside services that the settings turn on, each with its rate limit."""
+
+import asyncio
+import datetime as dt
+import logging
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from bot.settings.sources import SourceSettings
+from pipeline.sources.ddgs import Ddgs
+from pipeline.sources.fetcher import Fetcher
+from pipeline.sources.search import Search
+from pipeline.sources.searxng import Searxng
+from pipeline.sources.service import Pace, Service, SourceError
+from pipeline.sources.wikipedia import Wikipedia
+from pipeline.types import site_of
+from storage.cursors import Cursors
+
+log = logging.getLogger(__name__)
+Found = TypeVar("Found")
+
+GOOGLE = "Google Fact Check"
+_CRAWL_PATIENCE = 120.0
+
+
+class Outside:
+    """A service that is turned off is None, or absent from its list."""
+
+    def __init__(self, settings: SourceSettings) -> None:
+        self.timeout = settings.timeout.total_seconds()
+        self.fetcher = fetcher = Fetcher(
+            timeout=self.timeout,
+            allowed=settings.allow_hosts,
+            contact=settings.contact,
+            online=settings.online,
+        )
+        # Scraping cannot be interrupted, so it has threads of its own to hang in.
+        self._threads = ThreadPoolExecutor(8, thread_name_prefix="search")
+        wikimedia = 60 / (200 if settings.contact else 10)
+        delay = settings.crawl_delay.total_seconds()
+        patience = _CRAWL_PATIENCE + 2 * delay
+
+        def service(name: str, url: str, pace: Pace, wait: float | None = None) -> Service | None:
+            return Service(name, url, fetcher, pace, wait) if url and settings.online else None
+
+        searches: dict[str, Search] = {
+            "ddgs": Ddgs(self._threads, self.timeout),
+            "wikipedia": Wikipedia(
+                "Wikipedia", settings.wikipedia_url, fetcher, Pace(wikimedia, 5)
+            ),
+            "searxng": Searxng("SearXNG", settings.searxng_url, fetcher, Pace(0.2, 20)),
+        }
+        self.searches = [s for key, s in searches.items() if key in settings.search]
+        self.wikidata = service("Wikidata", settings.wikidata_url, Pace(wikimedia, 6))
+        self.bluesky = service("Bluesky", settings.bluesky_url, Pace(0.2, 20))
+        self.google = service(GOOGLE, settings.google_url, Pace(0.2, 20))
+        self.politifact = service("PolitiFact", settings.politifact_url, Pace(delay), patience)
+        self.feeds = [
+            Service(site_of(url), url, fetcher, Pace(delay), patience) for url in settings.feeds
+        ]
+        # Links are users' input, so whether they are read is the fetcher's decision.
+        self.oembed = Service("X oEmbed", settings.oembed_url, fetcher, Pace(0.5, 20))
+        if not settings.online:
+            self.searches, self.feeds = [], []
+
+    async def within_time(self, call: Awaitable[Found]) -> Found:
+        try:
+            return await asyncio.wait_for(call, self.timeout)
+        except TimeoutError:
+            raise SourceError(f"it did not answer within {self.timeout:g} seconds") from None
+
+    async def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        await self.fetcher.close()
+
+
+class Inquiry:
+    """Calls to several sources, of which any may fail without stopping the others."""
+
+    def __init__(
+        self, outside: Outside, cursors: Cursors, clock: Callable[[], dt.datetime]
+    ) -> None:
+        self._outside = outside
+        self._cursors = cursors
+        self._clock = clock
+        self._failed: set[str] = set()
+
+    @property
+    def failed(self) -> tuple[str, ...]:
+        return tuple(sorted(self._failed))
+
+    def missed(self, source: str) -> None:
+        self._failed.add(source)
+
+    async def ask(self, source: str, call: Awaitable[Found]) -> Found | None:
+        """What the source said, or None where it failed. Either is recorded for /status."""
+        try:
+            found = await self._outside.within_time(call)
+        except SourceError as error:
+            log.warning("%s failed: %s", source, error)
+            reason = str(error)
+        except Exception as error:
+            log.exception("%s failed unexpectedly", source)
+            reason = f"unexpected {type(error).__name__}; see the log"
+        else:
+            await self._cursors.succeeded(source, self._clock())
+            return found
+        self.missed(source)
+        await self._cursors.failed(source, reason)
+        return None
