@@ -9,9 +9,6 @@ from yarl import URL
 
 from bot.wording import shorten
 
-LONGEST_URL = 600
-"""A longer address would leave a field no room for its sentence, so only its site is named."""
-
 # discord.py's own escaping leaves `<t:…>`, `<#…>` and bare links live, and can be nested around.
 _SYNTAX = re.compile(r"[\\*_~`|\[\]<>#]|:(?=/)|^[-+]|(?<=\d)[.)](?= )")
 _HOST = re.compile(r"[a-z0-9.-]{1,253}")
@@ -69,8 +66,11 @@ def emphasised(text: str, spans: Iterable[tuple[int, int]], limit: int) -> str:
     return " ".join(kept).replace("** **", " ")
 
 
-def link(url: str | None, detail: str = "") -> str:
-    """A link that is labelled with the site it really opens; empty if `url` is no web address."""
+def link(url: str | None, detail: str = "", longest: int = 600) -> str:
+    """A link that is labelled with the site it really opens; empty if `url` is no web address.
+
+    An address past `longest` would crowd out its sentence, so then the site is only named.
+    """
     try:
         address = URL(url or "").with_user(None)
         site = (address.raw_host or "").removeprefix("www.")
@@ -81,7 +81,7 @@ def link(url: str | None, detail: str = "") -> str:
         return ""
     site = site if len(site) <= 60 else "…" + site[-59:]
     label = f"{site}, {detail}" if detail else site
-    return f"[{label}]({target})" if len(target) <= LONGEST_URL else f"({label})"
+    return f"[{label}]({target})" if len(target) <= longest else f"({label})"
 
 
 def within(lines: Iterable[str], limit: int) -> str:

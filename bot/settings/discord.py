@@ -13,7 +13,7 @@ class DiscordSettings(Section):
     )
     operators: tuple[int, ...] = Field(
         (),
-        description="Ids of the users who may pause the whole bot, see its spending and approve "
+        description="Ids of the users who may pause the whole bot, see its errors and approve "
         "replies for X. The application's owner always may.",
     )
     operator_channel: int = Field(

@@ -1,0 +1,145 @@
+"""A verdict as an embed, within whatever share of a message it is given."""
+
+from collections.abc import Iterator, Sequence
+
+import discord
+
+from bot import wording
+from bot.court.types import Card, Override
+from bot.discord.markup import link, plain, safe, size, within
+from pipeline.types import FactCheck, Judgement, Line, Match, Relation, Verdict, site_of
+
+FIELD = 1024
+COLOURS = {Verdict.TRUE: 0x2E9E5B, Verdict.HALF: 0xE0A526, Verdict.FALSE: 0xD64541}
+GREY = 0x8A8F98
+_LEAST_QUOTE, _FAIR_QUOTE = 60, 240
+_WORTH_SHOWING = 0.1
+"""A fact-check less likely than this to be about the claim would only distract."""
+
+
+def embed(card: Card, budget: int = 5500) -> discord.Embed:
+    """The card in at most `budget` characters, which must be 1,700 or more."""
+    judgement, part = card.judgement, min(budget // 8, FIELD)
+    opening = [f"> {safe(judgement.claim, part + 60)}", *_notes(card, part)]
+    shown = discord.Embed(
+        title=safe(title(card), 150),
+        description="\n\n".join(filter(None, opening)),
+        colour=COLOURS.get(judgement.verdict, GREY),
+    ).set_footer(text=f"Check {card.id}{_origin(card)}")
+    closing = list(_closing(card, part))
+    spare = budget - weight(shown) - sum(size(name + value) for name, value in closing)
+    for left, (heading, lines) in zip((2, 1), wording.sides(judgement), strict=True):
+        value = _side(lines, min(spare // left - size(heading), FIELD))
+        shown.add_field(name=heading, value=value, inline=False)
+        spare -= size(heading + value)
+    heading = "Related fact-checks, which do not settle this claim"
+    if related := within(_related(judgement), min(spare - size(heading), FIELD)):
+        closing.insert(0, (heading, related))
+    for name, value in closing:
+        shown.add_field(name=name, value=value, inline=False)
+    return shown
+
+
+def weight(shown: discord.Embed) -> int:
+    """What an embed uses of the 6,000 characters that a message's embeds share."""
+    fields = (text for field in shown.fields for text in (field.name, field.value))
+    return sum(
+        size(text or "") for text in (shown.title, shown.description, shown.footer.text, *fields)
+    )
+
+
+def title(card: Card) -> str:
+    if card.override is None:
+        return wording.headline(card.judgement)
+    if card.override.rating is None:
+        return "Verdict withdrawn by a moderator"
+    return f"{card.override.rating.label} · corrected by a moderator"
+
+
+def citation(line: Line, longest: int) -> str:
+    """The line's link and date. Who spoke is added where the site's name does not say it."""
+    when = wording.day(line.date) if line.date else ""
+    linked = link(line.url, when, longest)
+    if linked and line.source.casefold().replace(" ", "") in linked.partition("]")[0]:
+        return linked
+    named = [safe(line.source, 30), "" if linked else when]
+    said = ", ".join(filter(None, named))
+    return " ".join(filter(None, [said and f"({said})", linked]))
+
+
+def statement(check: FactCheck, limit: int) -> str:
+    """Quotation marks are only for a speaker's own words."""
+    speaker = f"{safe(check.speaker, 40)}: " if check.speaker else ""
+    if check.paraphrased:
+        return f"{speaker}{safe(check.statement, limit - size(speaker) - 15)} *(paraphrase)*"
+    return f"{speaker}“{safe(check.statement, limit - size(speaker) - 2)}”"
+
+
+def _origin(card: Card) -> str:
+    speaker = f" · said by {plain(card.speaker, 40)}" if card.speaker else ""
+    site = site_of(card.source_url)
+    return speaker + (f" · claim from {plain(site, 40)}" if site not in ("", "discord.com") else "")
+
+
+def _notes(card: Card, limit: int) -> Iterator[str]:
+    if card.override:
+        yield _override(card.override, limit)
+    elif card.judgement.note:
+        yield safe(card.judgement.note, limit)
+    yield safe(wording.failures(card.judgement), limit // 2)
+
+
+def _override(override: Override, limit: int) -> str:
+    source = link(override.source, longest=limit // 2)
+    return (
+        f"**A person's decision for this server, {wording.day(override.time.date())}:** "
+        + f"{safe(override.reason, limit - size(source))} {source}".strip()
+        + "\nThe evidence below is as the bot found it."
+    )
+
+
+def _side(lines: Sequence[Line], room: int) -> str:
+    """Up to four lines. A line gives up sentences before it gives up its citation."""
+    shown: list[str] = []
+    lines = lines[:4]
+    for index, line in enumerate(lines):
+        tail = _credit(line, FIELD)
+        if size(tail) + _LEAST_QUOTE > room:
+            if shown:
+                continue
+            tail = _credit(line, 0)
+        share = max(room // (len(lines) - index) - size(tail), _FAIR_QUOTE)
+        shown.append(f"• {safe(line.text, min(share, room - size(tail) - 2))}{tail}")
+        room -= size(shown[-1]) + 1
+    return "\n".join(shown) or f"*{wording.NO_SUPPORT}*"
+
+
+def _credit(line: Line, longest: int) -> str:
+    mark = " *(AI-written from the source)*" if line.generated else ""
+    return f"{mark} {citation(line, longest)}".rstrip()
+
+
+def _closing(card: Card, limit: int) -> Iterator[tuple[str, str]]:
+    if card.override:
+        return
+    if ruling := card.judgement.ruling:
+        source = link(ruling.check.url, longest=min(limit, 400))
+        rated = statement(ruling.check, max(limit - size(source), 150))
+        yield "The statement that was rated", f"{rated} {source}".strip()
+    looks = [(look.time, look.confidence if look.rating else None) for look in card.timeline]
+    coming = card.next_look and discord.utils.format_dt(card.next_look, "R")
+    if timeline := wording.timeline(looks, coming):
+        yield "Confidence" if card.judgement.rating else "Timeline", timeline
+
+
+def _related(judgement: Judgement) -> list[str]:
+    if judgement.ruling:
+        return []
+    return [
+        f"• {statement(check, 220)} {safe(wording.rated(check, 'that'), 90)}. {link(check.url)}"
+        for check in [match.check for match in judgement.matches if _near(match)][:2]
+    ]
+
+
+def _near(match: Match) -> bool:
+    return match.relation is not Relation.RELATED or match.probability >= _WORTH_SHOWING
