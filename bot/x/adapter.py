@@ -1,0 +1,151 @@
+"""The bot on X: one loop that purges, reads and sends, and outlives any trouble in them."""
+
+import asyncio
+import datetime as dt
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+import aiohttp
+
+from bot import wording
+from bot.court.pause import Pause
+from bot.court.service import Court
+from bot.x.client import XClient
+from bot.x.desk import PLATFORM, Desk
+from bot.x.inbox import Inbox
+from bot.x.line import Keys
+from bot.x.retention import Retention
+from bot.x.sender import Sender
+from bot.x.trouble import XTrouble
+from storage.cursors import Cursors
+from storage.xdrafts import Draft, Kind, State, XDrafts
+from storage.xmentions import XMentions
+
+log = logging.getLogger(__name__)
+
+_TICK = 5.0
+_MESSAGES_EVERY = dt.timedelta(seconds=90)
+"""X allows 15 reads of direct messages in 15 minutes, and some polls need a second page."""
+_PURGE_EVERY = dt.timedelta(minutes=1)
+_SHELF_LIFE = dt.timedelta(days=2)
+
+
+class XAdapter:
+    """Building one attaches it to the court. `run` it as a task, and cancel that to stop.
+
+    `on_draft` shows a draft to its reviewers, and is called again later if it raises.
+    """
+
+    def __init__(
+        self,
+        court: Court,
+        keys: Keys,
+        *,
+        on_draft: Callable[[Draft], Awaitable[object]] | None = None,
+        session: aiohttp.ClientSession | None = None,
+    ) -> None:
+        self._court = court
+        self._settings = court.settings.x
+        self._on_draft = on_draft
+        self._client = XClient(
+            keys,
+            self._settings,
+            court.db,
+            session or court.session,
+            court.clock,
+            court.operator.alert,
+        )
+        desk = Desk(court)
+        self._drafts = XDrafts(court.db)
+        self._pause = Pause(court.db)
+        self._cursors = Cursors(court.db)
+        self._inbox = Inbox(court, self._client, desk)
+        self._retention = Retention(court, self._client)
+        self._sender = Sender(self._client, self._drafts, XMentions(court.db), court.clock)
+        self._due: dict[str, dt.datetime] = {}
+        self._heard_mentions = False
+        court.attach(PLATFORM, desk)
+        court.gatherer.x = self._client
+        court.privacy.holders.append(self._retention)
+        court.operator.reporters.append(self.status)
+
+    async def run(self) -> None:
+        while True:
+            await self.tick()
+            await asyncio.sleep(_TICK)
+
+    async def tick(self) -> None:
+        """Do whatever is due. Nothing is sent unless a "stop" could have been heard first."""
+        # Purging comes first, so that it has first call on the day's money.
+        if self._is_due("purge", _PURGE_EVERY):
+            await _survive(self._retention.purge)
+            await _survive(partial(self._drafts.expire, self._court.clock() - _SHELF_LIFE))
+        if self._is_due("mentions", self._settings.poll):
+            self._heard_mentions = await self._poll("X mentions", self._inbox.read_mentions)
+        due = self._is_due("messages", max(self._settings.poll, _MESSAGES_EVERY))
+        heard_messages = due and await self._poll("X messages", self._inbox.read_messages)
+        if self._heard_mentions:
+            await _survive(partial(self._send, Kind.REPLY, Kind.POST))
+            if heard_messages:
+                await _survive(partial(self._send, Kind.DM))
+        if self._is_due("review", dt.timedelta()) and not await _survive(self._announce):
+            self._due["review"] = self._court.clock() + dt.timedelta(minutes=1)
+
+    async def status(self) -> str:
+        spent = await self._client.budget.spent()
+        split = ", ".join(f"{purpose} ${dollars:.2f}" for purpose, dollars in spent.items())
+        waiting = wording.counted(len(await self._drafts.pending()), "draft")
+        line = (
+            f"X: {self._settings.mode} mode, ${sum(spent.values()):.2f} of"
+            f" ${self._settings.daily_cap:.2f} spent today{split and f' ({split})'},"
+            f" {waiting} to review."
+        )
+        pauses = {p.reason: p.until for p in self._client.line.pauses()}
+        return " ".join([line, *(f"{why} Next try {at:%H:%M} UTC." for why, at in pauses.items())])
+
+    def _is_due(self, job: str, every: dt.timedelta) -> bool:
+        now = self._court.clock()
+        if now < self._due.get(job, now):
+            return False
+        self._due[job] = now + every
+        return True
+
+    async def _poll(self, source: str, read: Callable[[], Awaitable[None]]) -> bool:
+        async def recorded() -> None:
+            try:
+                await read()
+            except XTrouble as trouble:
+                await self._cursors.failed(source, str(trouble))
+                raise
+            await self._cursors.succeeded(source, self._court.clock())
+
+        return await _survive(recorded)
+
+    async def _send(self, *kinds: Kind) -> None:
+        drafts = await self._drafts.sendable(*kinds)
+        if drafts and self._settings.mode != "dry-run" and not await self._pause.get():
+            for draft in drafts:
+                went = await _survive(partial(self._sender.send, draft))
+                # What holds up a first attempt, a limit or an outage, holds up the rest too.
+                if not went and draft.state is State.APPROVED:
+                    return
+
+    async def _announce(self) -> None:
+        if self._on_draft:
+            for draft in await self._drafts.unannounced():
+                await self._on_draft(draft)
+                await self._drafts.mark_announced(draft.id)
+
+
+async def _survive(work: Callable[[], Awaitable[None]]) -> bool:
+    """Whether it succeeded. Nothing that goes wrong on X may reach the rest of the bot."""
+    try:
+        await work()
+    except XTrouble as trouble:
+        log.debug("X: %s", trouble)
+    except Exception:
+        log.exception("Work on X failed, and will be tried again")
+    else:
+        return True
+    return False

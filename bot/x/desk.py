@@ -1,0 +1,111 @@
+"""Turns what the court has to say into drafts. It never calls X, so X cannot hold the court up."""
+
+import hashlib
+import logging
+
+from bot import wording
+from bot.court.service import Court
+from bot.court.types import Answer, Card, Interest, Notice, Person, Route, Update, Viewer
+from bot.x import render
+from pipeline.limits import Refused
+from storage.xdrafts import Draft, Kind, State, XDrafts
+from storage.xmentions import Mention, Wish, XMentions
+
+log = logging.getLogger(__name__)
+
+PLATFORM = "x"
+
+
+def viewer(person: str) -> Viewer:
+    """All of X is one public place, with one set of checks and histories."""
+    return Viewer(Person(PLATFORM, person), server=PLATFORM)
+
+
+class Desk:
+    def __init__(self, court: Court) -> None:
+        self._court = court
+        self._settings = court.settings.x
+        self._drafts = XDrafts(court.db)
+        self._mentions = XMentions(court.db)
+
+    async def deliver(self, notice: Notice) -> str | None:
+        body, person = notice.body, notice.to.id
+        if isinstance(body, Answer):
+            await self._answer(body)
+            # A reference brings each later version of the answer here too.
+            return body.request.key
+        if isinstance(body, Update) and notice.to.route is Route.DM:
+            key = f"{person}:{_news_in(body)}"
+            await self._add(key, Kind.DM, render.update_text(body), body.card, person)
+        return None
+
+    async def reply(self, mention: Mention, text: str, card: Card | None = None) -> None:
+        key = f"reply:{mention.id}"
+        async with self._court.db.transaction():
+            if card:
+                await self._drafts.outdate(key, f"{wording.label(card.judgement)} ·")
+            await self._add(key, Kind.REPLY, text, card, mention.person, mention.id)
+
+    async def confirm(self, key: str, person: str, text: str) -> None:
+        """Answer a command by direct message. It holds no verdict, so it needs no review."""
+        state = State.DRY_RUN if self._settings.mode == "dry-run" else State.APPROVED
+        await self._file(Draft(key, Kind.DM, text, state, self._court.clock(), person=person))
+
+    async def follow(self, person: str, card: int) -> bool:
+        """Send a check's later steps to someone. False if the check is no longer kept."""
+        try:
+            await self._court.subscriptions.add(viewer(person), Interest.CHECK, str(card))
+        except Refused:
+            return False
+        return True
+
+    async def _answer(self, answer: Answer) -> None:
+        mention = await self._mentions.get(answer.request.key)
+        if mention is None:
+            return
+        if not answer.cards:
+            await self.reply(mention, render.note_text(answer.note or ""))
+            return
+        card = answer.cards[0]
+        text = render.reply_text(
+            card.judgement, screenshot=answer.read is not None, several=len(answer.cards) > 1
+        )
+        async with self._court.db.transaction():
+            await self.reply(mention, text, card)
+            for person in await self._mentions.set_card(mention.id, card.id):
+                if await self._mentions.wish(person) is Wish.FOLLOW:
+                    await self.follow(person, card.id)
+        if answer.replaces and len(card.timeline) > 1 and card.timeline[-1].time > card.asked:
+            await self._publish(Update(card, card.timeline[-2], card.timeline[-1].cause))
+
+    async def _publish(self, update: Update) -> None:
+        wanted = self._settings.timeline
+        if wanted == "updates" or (wanted == "corrections" and update.changed):
+            key = f"timeline:{_news_in(update)}"
+            await self._add(key, Kind.POST, render.post_text(update), update.card)
+
+    async def _add(
+        self,
+        key: str,
+        kind: Kind,
+        text: str,
+        card: Card | None,
+        person: str | None = None,
+        mention: str | None = None,
+    ) -> None:
+        if person and await self._mentions.wish(person) is Wish.STOP:
+            return
+        states = {"review": State.PENDING, "auto": State.APPROVED, "dry-run": State.DRY_RUN}
+        state, now = states[self._settings.mode], self._court.clock()
+        claim, card_id = (card.judgement.claim, card.id) if card else ("", None)
+        await self._file(Draft(key, kind, text, state, now, claim, person, mention, card_id))
+
+    async def _file(self, draft: Draft) -> None:
+        if await self._drafts.add(draft) and draft.state is State.DRY_RUN:
+            log.info("Dry run, so this %s is not sent: %r", draft.kind, draft.text)
+
+
+def _news_in(update: Update) -> str:
+    """The same for all cards of one claim, since nobody needs its news twice."""
+    news = (update.card.judgement.claim, update.card.timeline[-1].time, update.cause)
+    return hashlib.sha256(repr(news).encode()).hexdigest()[:24]

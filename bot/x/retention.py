@@ -1,0 +1,61 @@
+"""Erasing what came from X: when it is deleted there, when it is old, and when asked to."""
+
+from collections.abc import Collection
+from typing import Any
+
+from bot.court.service import Court
+from bot.court.types import Person
+from bot.x.client import XClient
+from bot.x.desk import PLATFORM
+from storage.xdrafts import XDrafts
+from storage.xmentions import Wish, XMentions
+
+_BATCH = 20
+"""Small, because a look-up starts only if the cap could pay for all of it."""
+
+
+class Retention:
+    def __init__(self, court: Court, client: XClient) -> None:
+        self._court = court
+        self._client = client
+        self._drafts = XDrafts(court.db)
+        self._mentions = XMentions(court.db)
+
+    async def purge(self) -> None:
+        """Erase what is past `x.keep`, then whatever X no longer shows. Each post: once a day."""
+        now = self._court.clock()
+        await self._erase(await self._mentions.older_than(now - self._court.settings.x.keep))
+        await self._drafts.prune(now - self._court.settings.x.keep)
+        posts = await self._mentions.unseen(now.date())
+        for start in range(0, len(posts), _BATCH):
+            batch = posts[start : start + _BATCH]
+            await self._erase_posts(await self._client.missing(batch))
+            await self._mentions.mark_seen(batch, now.date())
+
+    async def export(self, person: Person) -> dict[str, Any]:
+        if person.platform != PLATFORM:
+            return {}
+        return {
+            "x_wish": await self._mentions.wish(person.id),
+            "x_mentions": [mention.id for mention in await self._mentions.by(person.id)],
+            "x_sent": [draft.text for draft in await self._drafts.to(person.id)],
+        }
+
+    async def erase(self, person: Person) -> None:
+        """Everything but an opt-out, which could not be honoured if it were forgotten."""
+        if person.platform != PLATFORM:
+            return
+        await self._erase_posts(await self._mentions.written_by(person.id))
+        await self._erase([mention.id for mention in await self._mentions.by(person.id)])
+        for draft in await self._drafts.to(person.id):
+            await self._drafts.delete(draft.id)
+        if await self._mentions.wish(person.id) is not Wish.STOP:
+            await self._mentions.set_wish(person.id, None)
+
+    async def _erase_posts(self, posts: Collection[str]) -> None:
+        await self._erase([*posts, *await self._mentions.holding(posts)])
+
+    async def _erase(self, ids: Collection[str]) -> None:
+        if ids:
+            await self._court.privacy.purge(PLATFORM, list(ids))
+            await self._mentions.delete(ids)
