@@ -7,7 +7,7 @@ import os
 import re
 from urllib.parse import quote
 
-from bot.printing import printable
+from bot.terminal.printing import printable
 
 _OURS = ("bot", "pipeline", "storage")
 _SECRET_NAME = re.compile(r"CLAIMCOURT_\w*(TOKEN|KEY|SECRET)")

@@ -1,0 +1,63 @@
+"""The `claimcourt` command. Results go to stdout; progress, logs and errors go to stderr."""
+
+import argparse
+import asyncio
+import io
+import logging
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+from bot.cli import parser
+from bot.ops import logs
+from bot.settings import SettingsError, load
+from bot.terminal.printing import printable
+from pipeline.limits import Refused
+from storage.database import StorageError
+
+log = logging.getLogger(__name__)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """The exit status is 0 for success, 1 for a refusal or a failure, 2 for a mistyped command."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
+    commands = parser.build()
+    args = commands.parse_args(argv, argparse.Namespace(config=None, no_web=False))
+    if args.command is None:
+        commands.print_help(sys.stderr)
+        return 2
+    if args.no_web:
+        os.environ["CLAIMCOURT_NO_WEB"] = "1"
+    try:
+        return _dispatch(args)
+    except (Refused, SettingsError, StorageError) as error:
+        _complain(str(error))
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would try to flush again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        _complain(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except KeyboardInterrupt:
+        _complain("Interrupted.")
+        return 130
+    except Exception:
+        log.exception("This is a bug in Claimcourt. Please report it with the lines below.")
+    return 1
+
+
+def _dispatch(args: argparse.Namespace) -> int:
+    logs.configure("warning")
+    if "handler" not in args:
+        return int(args.run(args))
+    settings = load(args.config)
+    if args.command == "run" or settings.ops.log_level == "debug":
+        logs.configure(settings.ops.log_level, as_json=settings.ops.log_format == "json")
+    return int(asyncio.run(pkgutil.resolve_name(args.handler)(args, settings)))
+
+
+def _complain(message: str) -> None:
+    for line in logs.redacted(message).splitlines():
+        print(f"claimcourt: {printable(line)}", file=sys.stderr)

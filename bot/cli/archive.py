@@ -1,0 +1,76 @@
+"""`claimcourt export` and `backup`. Both work beside a running bot, and load no model."""
+
+import datetime as dt
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TextIO
+
+from bot.cli.opening import database
+from bot.court import archive
+from bot.court.types import utc_now
+from bot.files import exports
+from bot.settings import Settings
+from bot.wording import counted
+from pipeline.limits import Refused
+
+_FORMATS = {".jsonl": "jsonl", ".jsonld": "claimreview", ".json": "claimreview"}
+
+
+async def export(args: Namespace, settings: Settings) -> int:
+    form = args.format or _FORMATS.get(args.file.suffix.lower() if args.file else "", "csv")
+    if args.file and args.file.resolve() == settings.storage.database.resolve():
+        raise Refused(f"{args.file} is the database itself. Choose another name.")
+    since = args.since and dt.datetime.combine(args.since, dt.time(), dt.UTC)
+    async with database(settings, existing=True) as db:
+        cards = archive.export(db, since, server=args.server, private=args.private)
+        with _output(args.file) as out:
+            if form == "claimreview":
+                count = await exports.write_claimreview(cards, out, args.publisher)
+            else:
+                write = exports.write_csv if form == "csv" else exports.write_jsonl
+                count = await write(cards, out)
+    print(f"Exported {counted(count, 'check')}.", file=sys.stderr)
+    return 0
+
+
+async def backup(args: Namespace, settings: Settings) -> int:
+    target = args.target
+    if target.is_dir():
+        target /= f"claimcourt-{utc_now():%Y%m%d-%H%M%S}.db"
+    if target.exists():
+        raise Refused(f"{target} exists already. A backup never replaces a file.")
+    async with database(settings, existing=True) as db:
+        with _staged(target) as copy:
+            await db.backup(copy)
+            # It holds what people wrote in private.
+            copy.chmod(0o600)
+            with copy.open("r+b") as file:
+                os.fsync(file.fileno())
+    print(target)
+    return 0
+
+
+@contextmanager
+def _output(target: Path | None) -> Iterator[TextIO]:
+    if target is None or str(target) == "-":
+        yield sys.stdout
+        return
+    with _staged(target) as path, path.open("w", encoding="utf-8", newline="") as out:
+        yield out
+
+
+@contextmanager
+def _staged(target: Path) -> Iterator[Path]:
+    """A file that takes the target's name only once it is whole."""
+    if not target.parent.is_dir():
+        raise Refused(f"There is no folder {target.parent}.")
+    if target.exists() and not target.is_file():
+        raise Refused(f"{target} is not a regular file.")
+    with TemporaryDirectory(prefix=".claimcourt-", dir=target.parent) as folder:
+        yield Path(folder, target.name)
+        Path(folder, target.name).replace(target)

@@ -1,0 +1,140 @@
+"""`claimcourt doctor`: one line for each part of a set-up, with the remedy where it is wrong."""
+
+import shutil
+from argparse import Namespace
+from collections.abc import AsyncIterator
+from importlib.util import find_spec
+
+import aiohttp
+
+from bot.cli.opening import database, missing_models, ready_court
+from bot.court.pause import Pause
+from bot.discord.invite import TokenProblem, check_token, invite_url
+from bot.ops.instance import is_running
+from bot.ops.logs import redacted
+from bot.probes import Probe, probe
+from bot.settings import DEFAULT_PATH, Secrets, Settings
+from bot.terminal.printing import printable
+from bot.wording import counted
+from bot.x.doctor import check_keys
+from bot.x.line import Keys
+from bot.x.trouble import XTrouble
+from pipeline.exfake.shipped import shipped_rulings
+from pipeline.limits import Refused
+from pipeline.models import TAGGER
+from storage.database import StorageError
+from storage.factchecks import FactChecks
+
+_MARKS = {True: "ok", None: "note", False: "FAIL"}
+_LEAST_DISK = 200 * 2**20
+_ENOUGH_RULINGS = 1_000
+
+
+async def doctor(args: Namespace, settings: Settings) -> int:
+    """The exit status is 1 if anything fails. What is merely turned off is a note."""
+    failures = 0
+    async for finding in _findings(args, settings):
+        failures += finding.ok is False
+        print(f"{_MARKS[finding.ok]:5}{finding.source:18} {printable(redacted(finding.detail))}")
+    print(f"\n{counted(failures, 'problem')} to put right." if failures else "\nNothing is wrong.")
+    return 1 if failures else 0
+
+
+async def _findings(args: Namespace, settings: Settings) -> AsyncIterator[Probe]:
+    secrets = Secrets.from_environment()
+    path = args.config or DEFAULT_PATH
+    yield Probe("settings", True, str(path.resolve()) if path.exists() else "defaults: no file")
+    async for finding in _storage(settings):
+        yield finding
+    yield await _models(settings)
+    yield _tagger()
+    async for finding in _discord(settings, secrets.discord_token):
+        yield finding
+    yield await _x(settings)
+    for finding in await probe(settings.sources, secrets.google_key):
+        yield finding
+
+
+async def _storage(settings: Settings) -> AsyncIterator[Probe]:
+    folder = settings.storage.directory
+    try:
+        async with database(settings) as db:
+            problems = await db.problems()
+            async with db.transaction():
+                rulings, paused = await FactChecks(db).count(), await Pause(db).get()
+    except StorageError as error:
+        yield Probe("database", False, str(error))
+        return
+    if problems:
+        yield Probe("database", False, f"{db.path} is damaged ({problems[0]}). Restore a backup.")
+    else:
+        running = "a bot is running on it" if is_running(folder) else "no bot is running on it"
+        yield Probe("database", True, f"{db.path} is sound; {running}")
+    if (free := shutil.disk_usage(folder).free) < _LEAST_DISK:
+        yield Probe("disk", False, f"only {free // 2**20} MB is free in {folder}. Free some space.")
+    if paused:
+        yield Probe("pause", None, "the bot is paused; `claimcourt resume` ends that")
+    if rulings >= _ENOUGH_RULINGS:
+        yield Probe("fact-checks", True, f"{rulings:,} in the index")
+    else:
+        yield Probe("fact-checks", None, "few so far; `claimcourt import factchecks` adds more")
+
+
+async def _models(settings: Settings) -> Probe:
+    """Loading them and judging a claim is the only proof that they work."""
+    if missing := missing_models():
+        names = ", ".join(missing)
+        return Probe("models", None, f"not here yet, and will download on first use: {names}")
+    try:
+        async with ready_court(settings) as court:
+            await court.check(shipped_rulings()[0].statement)
+    except StorageError:
+        return Probe("models", None, "downloaded, but not tried, since the database is in trouble")
+    except Refused as error:
+        return Probe("models", False, str(error))
+    except Exception as error:
+        remedy = "Delete them from Hugging Face's cache, so that they download again"
+        return Probe("models", False, f"{type(error).__name__}: {error}. {remedy}.")
+    return Probe(
+        "models", True, f"they load and judge a claim ({settings.workers.backend} workers)"
+    )
+
+
+def _tagger() -> Probe:
+    if find_spec(TAGGER):
+        return Probe("spaCy's model", True, f"{TAGGER} is installed")
+    return Probe(
+        "spaCy's model",
+        None,
+        f"{TAGGER} is missing, so only names in the directory are linked to accounts. "
+        f"To add it: python -m spacy download {TAGGER}",
+    )
+
+
+async def _discord(settings: Settings, token: str | None) -> AsyncIterator[Probe]:
+    if not token:
+        yield Probe("Discord", None, "off; set CLAIMCOURT_DISCORD_TOKEN, and get the invite here")
+        return
+    try:
+        application = await check_token(token)
+    except TokenProblem as problem:
+        yield Probe("Discord", False, str(problem))
+        return
+    yield Probe("Discord", True, f"the token is {application.name}'s")
+    yield Probe("invite", True, invite_url(application.id))
+    if settings.discord.message_content and not application.reads_messages:
+        detail = "discord.message_content is true, but the intent is off in the developer portal"
+        yield Probe("message content", False, detail)
+    if not settings.discord.privacy_url:
+        yield Probe("privacy policy", None, "Discord requires one; set discord.privacy_url")
+
+
+async def _x(settings: Settings) -> Probe:
+    try:
+        if (keys := Keys.from_environment()) is None:
+            return Probe("X", None, "off; set the four CLAIMCOURT_X_ keys to use it")
+        async with aiohttp.ClientSession() as session:
+            handle = await check_keys(keys, session)
+    except XTrouble as trouble:
+        return Probe("X", False, str(trouble))
+    return Probe("X", True, f"the keys are @{handle}'s; {settings.x.mode} mode")

@@ -1,0 +1,66 @@
+"""`claimcourt import`: fact-checks, official accounts and their posts."""
+
+import asyncio
+import sys
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Sequence
+
+from tqdm import tqdm
+
+from bot.cli.opening import database, ready_court
+from bot.files.imports import read_accounts, read_factchecks, read_posts
+from bot.settings import Settings
+from bot.terminal.printing import printable
+from bot.wording import counted
+from pipeline.sources.rulings import FLIPS
+from pipeline.types import FactCheck
+from storage.accounts import Accounts
+from storage.posts import Posts
+
+
+async def import_file(args: Namespace, settings: Settings) -> int:
+    if args.kind == "factchecks":
+        await _factchecks(read_factchecks(args.file, args.date_order), settings)
+    elif args.kind == "accounts":
+        accounts = read_accounts(args.file)
+        async with database(settings) as db:
+            _report(len(accounts), "account", await Accounts(db).add(accounts))
+    else:
+        posts = read_posts(args.file, args.date_order)
+        async with database(settings) as db:
+            _report(len(posts), "post", await Posts(db).add(posts))
+    return 0
+
+
+async def _factchecks(checks: Sequence[FactCheck], settings: Settings) -> None:
+    _warn_of_unknown_labels(checks)
+    async with ready_court(settings) as court:
+        # In a log file, a line every half minute is progress enough.
+        interval = 0.2 if sys.stderr.isatty() else 30
+        with tqdm(desc="Indexing", total=len(checks), unit=" rulings", mininterval=interval) as bar:
+
+            def progress(done: int, total: int) -> None:
+                bar.total = total
+                bar.update(done - bar.n)
+
+            try:
+                changed = await court.known.add(checks, progress)
+            except asyncio.CancelledError:
+                bar.write("Run the same command again to carry on from here.", file=sys.stderr)
+                raise
+            progress(len(checks), len(checks))
+        _report(len(checks), "fact-check", len(changed))
+        print(f"The index holds {counted(await court.known.count(), 'fact-check')}.")
+
+
+def _warn_of_unknown_labels(checks: Sequence[FactCheck]) -> None:
+    unknown = Counter(c.ruling for c in checks if c.rating is None and c.ruling not in FLIPS)
+    if unknown:
+        labels = ", ".join(f'"{label[:40]}" ({count:,})' for label, count in unknown.most_common(8))
+        warning = f"Rulings that are not ratings of truth will never settle a claim: {labels}."
+        print(printable(warning), file=sys.stderr)
+
+
+def _report(read: int, noun: str, changed: int) -> None:
+    print(f"Read {counted(read, noun)}: {changed:,} new or changed.")

@@ -1,0 +1,74 @@
+"""Opening what a command needs, with a plain message where that fails."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import TYPE_CHECKING
+
+from bot.settings import Settings
+from pipeline.limits import Refused
+from pipeline.models import EMBEDDER, NLI, RERANKER
+from storage.database import Database
+
+if TYPE_CHECKING:
+    from bot.court.service import Court
+
+
+def missing_models() -> list[str]:
+    from huggingface_hub import try_to_load_from_cache
+
+    return [
+        name
+        for name in (EMBEDDER, RERANKER, NLI)
+        if not isinstance(try_to_load_from_cache(name, "model.safetensors"), str)
+    ]
+
+
+@asynccontextmanager
+async def ready_court(settings: Settings) -> AsyncIterator[Court]:
+    """The court with its models loaded, which the first time means downloaded."""
+    downloading = bool(missing_models())
+    if downloading:
+        print("Downloading the models (about 550 MB). This happens once.", file=sys.stderr)
+    elif sys.stderr.isatty():
+        print("Loading the models…", file=sys.stderr)
+    # These take seconds to import, which a mistyped file name should not have to wait for.
+    from transformers.utils import logging as transformers_logging
+
+    from bot.court.factory import open_court
+    from bot.workers import WorkerError
+
+    transformers_logging.set_verbosity_error()
+    if not downloading:
+        transformers_logging.disable_progress_bar()
+    async with AsyncExitStack() as stack:
+        try:
+            court = await stack.enter_async_context(open_court(settings))
+            await court.workers.warm()
+        except WorkerError as error:
+            raise Refused(str(error)) from error
+        except OSError as error:
+            raise Refused(
+                f"Could not load the models: {str(error).strip().splitlines()[0]}\n"
+                "The first use needs to reach huggingface.co and about 550 MB of disk. "
+                "On a machine with no network, copy another's model cache and set HF_HOME to it."
+            ) from error
+        yield court
+
+
+@asynccontextmanager
+async def database(settings: Settings, *, existing: bool = False) -> AsyncIterator[Database]:
+    """`existing` keeps a wrong CLAIMCOURT_DATA_DIR from passing for a bot with nothing stored."""
+    path = settings.storage.database
+    if existing and not path.exists():
+        raise Refused(
+            f"There is no database at {path}. "
+            "Run this with the same CLAIMCOURT_DATA_DIR, --config and user as the bot."
+        )
+    db = await Database.open(path)
+    try:
+        yield db
+    finally:
+        await db.close()

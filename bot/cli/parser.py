@@ -1,0 +1,150 @@
+"""The command line's shape. Building it imports no model library."""
+
+import argparse
+import datetime as dt
+from importlib.metadata import version
+from pathlib import Path
+
+from bot.files.dates import parse_time
+
+_EXAMPLES = """\
+examples:
+  claimcourt run
+  claimcourt check "Climate change is a hoax."
+  claimcourt check "The mayor signed Bill 12." --report minutes.txt --no-web
+  claimcourt check --batch claims.csv --format json > answers.jsonl
+  claimcourt import factchecks rulings.jsonl
+
+environment:
+  CLAIMCOURT_DATA_DIR       where the database and index are kept
+  CLAIMCOURT_NO_WEB=1       use no outside source of evidence
+  CLAIMCOURT_DISCORD_TOKEN  the Discord bot's token
+  CLAIMCOURT_X_API_KEY, CLAIMCOURT_X_API_SECRET, CLAIMCOURT_X_ACCESS_TOKEN,
+  CLAIMCOURT_X_ACCESS_SECRET
+                            the keys of the bot's account on X
+  CLAIMCOURT_GOOGLE_KEY, CLAIMCOURT_OPENAI_KEY
+                            for Google's Fact Check API and the "openai" writer
+"""
+
+
+def build() -> argparse.ArgumentParser:
+    """Each command sets `handler`, the "module:coroutine" that runs it, imported only then."""
+    parser = argparse.ArgumentParser(
+        prog="claimcourt",
+        description="A fact-checking bot for Discord and X that cites its evidence.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        parents=[_common()],
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('claimcourt')}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
+
+    def command(name: str, handler: str, purpose: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=purpose, description=purpose, parents=[_common()])
+        added.set_defaults(handler=f"bot.cli.{handler}")
+        return added
+
+    command("run", "run:run", "run on Discord and X, or with no token as a chat in the terminal")
+    _check(command("check", "check:check", "check a claim, a link, a screenshot or a batch"))
+    _import(
+        command(
+            "import", "importing:import_file", "add fact-checks, official accounts or their posts"
+        )
+    )
+    command("doctor", "doctor:doctor", "say what is wrong with this set-up")
+    command("pause", "operate:pause", "stop taking requests on every platform")
+    command("resume", "operate:resume", "take requests again")
+    _drafts(command("drafts", "operate:drafts", "list, approve or reject what waits to go to X"))
+    _export(command("export", "archive:export", "write stored checks to a file"))
+    backup = command("backup", "archive:backup", "copy the database, even while the bot runs")
+    backup.add_argument("target", type=Path, metavar="PATH", help="a new file, or a folder")
+    return parser
+
+
+def _common() -> argparse.ArgumentParser:
+    """Options taken before or after the command. With a default, the later would reset them."""
+    parser = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    parser.add_argument(
+        "--config", type=Path, metavar="FILE", help="settings (default: ./config.toml, if any)"
+    )
+    parser.add_argument("--no-web", action="store_true", help="use no outside source of evidence")
+    return parser
+
+
+def _check(parser: argparse.ArgumentParser) -> None:
+    subject = parser.add_mutually_exclusive_group(required=True)
+    subject.add_argument("text", nargs="?", metavar="TEXT_OR_URL", help="- reads standard input")
+    subject.add_argument(
+        "--batch", type=Path, metavar="FILE", help="JSON Lines, CSV or TSV with a claim in each row"
+    )
+    subject.add_argument("--image", type=Path, metavar="FILE", help="a screenshot to read")
+    parser.add_argument(
+        "--report",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="evidence: text, HTML, or a table of text, url, title and date; may be repeated",
+    )
+    parser.add_argument(
+        "--format", choices=("text", "json", "x"), default="text", help="default: text"
+    )
+    parser.add_argument("--as-of", type=_date, metavar="DATE", help="hide later evidence")
+    _date_order(parser)
+
+
+def _import(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("kind", choices=("factchecks", "accounts", "posts"))
+    parser.add_argument(
+        "file",
+        type=Path,
+        metavar="FILE",
+        help="JSON Lines, CSV or TSV. factchecks: url, statement, ruling. accounts: name, handle. "
+        "posts: handle, id, time, text",
+    )
+    _date_order(parser)
+
+
+def _drafts(parser: argparse.ArgumentParser) -> None:
+    decisions = parser.add_subparsers(dest="decision")
+    for name, purpose in (("approve", "send these drafts"), ("reject", "never send these drafts")):
+        decision = decisions.add_parser(name, help=purpose, parents=[_common()])
+        decision.add_argument("ids", type=_id, nargs="+", metavar="ID")
+
+
+def _export(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", type=Path, nargs="?", metavar="FILE", help="default: standard output"
+    )
+    parser.add_argument(
+        "--format",
+        choices=("csv", "jsonl", "claimreview"),
+        help="default: jsonl for a .jsonl file, claimreview for .jsonld or .json, else csv",
+    )
+    parser.add_argument("--since", type=_date, metavar="DATE", help="leave out earlier checks")
+    parser.add_argument("--server", metavar="ID", help='one Discord server, "x" or "terminal"')
+    parser.add_argument("--private", action="store_true", help="include private checks and DMs")
+    parser.add_argument(
+        "--publisher", default="Claimcourt", metavar="NAME", help="the author of each ClaimReview"
+    )
+
+
+def _date_order(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--date-order", choices=("mdy", "dmy"), help="how to read a date like 01/02/2024 in a file"
+    )
+
+
+def _date(text: str) -> dt.date:
+    try:
+        return parse_time(text).date()
+    except ValueError as error:
+        cause = str(error).partition(". ")[0]
+        raise argparse.ArgumentTypeError(f"{text!r} {cause}. Write it as 2024-05-31") from None
+
+
+def _id(text: str) -> int:
+    number = text.removeprefix("#")
+    if not number.isdecimal() or len(number) > 18:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a draft's number")
+    return int(number)

@@ -1,0 +1,133 @@
+"""Stored checks as CSV, JSON Lines or ClaimReview. None of them says who asked."""
+
+import csv
+import json
+from collections.abc import AsyncIterable
+from typing import Any, TextIO
+
+from bot import wording
+from bot.court.types import Card
+from bot.files.contract import as_json
+from bot.terminal.printing import printable
+from pipeline.types import Line, Rating
+
+_COLUMNS = (
+    *("id", "asked", "claim", "speaker", "source_url", "verdict", "rating", "confidence"),
+    *("basis", "ruling_url", "whats_true", "whats_false", "note", "moderator_reason"),
+    *("platform", "server", "private"),
+)
+_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+_CELL_CHARS = 32_000
+"""A spreadsheet spills a longer cell into the next row."""
+
+
+async def write_csv(cards: AsyncIterable[Card], out: TextIO) -> int:
+    # Without the mark, Excel reads UTF-8 as the system's old code page.
+    out.write("\ufeff")
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(_COLUMNS)
+    count = 0
+    async for card in cards:
+        judgement = card.judgement
+        row = _record(card) | {
+            "whats_true": " | ".join(map(_cited, judgement.whats_true)),
+            "whats_false": " | ".join(map(_cited, judgement.whats_false)),
+            "ruling_url": judgement.ruling and judgement.ruling.check.url,
+            "moderator_reason": card.override and card.override.reason,
+        }
+        writer.writerow(_cell(row[column]) for column in _COLUMNS)
+        count += 1
+    return count
+
+
+async def write_jsonl(cards: AsyncIterable[Card], out: TextIO) -> int:
+    count = 0
+    async for card in cards:
+        out.write(json.dumps(_record(card)) + "\n")
+        count += 1
+    return count
+
+
+async def write_claimreview(cards: AsyncIterable[Card], out: TextIO, publisher: str) -> int:
+    """One JSON-LD document. A check with no verdict is no review, and is left out."""
+    out.write('{"@context": "https://schema.org", "@graph": [')
+    count = 0
+    async for card in cards:
+        if card.judgement.rating:
+            # JSON-LD is pasted into a <script> element, which a claim must not be able to close.
+            review = json.dumps(_review(card, card.judgement.rating, publisher))
+            out.write(("," if count else "") + "\n" + review.replace("<", "\\u003c"))
+            count += 1
+    out.write("\n]}\n")
+    return count
+
+
+def _record(card: Card) -> dict[str, Any]:
+    override = card.override
+    return {
+        "id": card.id,
+        "asked": card.asked.isoformat(timespec="seconds"),
+        **as_json(card.judgement),
+        "platform": card.platform,
+        "server": card.server,
+        "private": card.private,
+        "speaker": card.speaker,
+        "source_url": card.source_url,
+        "timeline": [
+            {
+                "time": look.time.isoformat(timespec="seconds"),
+                "verdict": look.verdict.value,
+                "confidence": round(look.confidence, 1),
+                "cause": look.cause.value,
+            }
+            for look in card.timeline
+        ],
+        "moderator": override and {"reason": override.reason, "source": override.source},
+    }
+
+
+def _review(card: Card, rating: Rating, publisher: str) -> dict[str, Any]:
+    judgement, override = card.judgement, card.override
+    lines = (*judgement.whats_true, *judgement.whats_false)
+    links = [*(line.url for line in lines), override and override.source]
+    label = wording.label(judgement)
+    basis = f"Automated check: {wording.basis(judgement)}."
+    claim = {
+        "@type": "Claim",
+        "author": card.speaker and {"@type": "Person", "name": card.speaker},
+        "appearance": card.source_url and {"@type": "CreativeWork", "url": card.source_url},
+    }
+    review = {
+        "@type": "ClaimReview",
+        "identifier": str(card.id),
+        "claimReviewed": judgement.claim,
+        "datePublished": card.asked.date().isoformat(),
+        "dateModified": card.timeline[-1].time.date().isoformat() if card.timeline else None,
+        "author": {"@type": "Organization", "name": publisher},
+        "itemReviewed": {key: value for key, value in claim.items() if value},
+        "reviewRating": {
+            "@type": "Rating",
+            "ratingValue": list(Rating).index(Rating.FALSE if label == "False" else rating) + 1,
+            "worstRating": 1,
+            "bestRating": len(Rating),
+            "alternateName": label,
+            "ratingExplanation": f"Set by a moderator: {override.reason}" if override else basis,
+        },
+        "isBasedOn": judgement.ruling and not override and judgement.ruling.check.url,
+        "citation": list(dict.fromkeys(filter(None, links))),
+    }
+    return {key: value for key, value in review.items() if value}
+
+
+def _cited(line: Line) -> str:
+    return f"{line.text} [{line.url or line.source}]"
+
+
+def _cell(value: object) -> object:
+    """Text that a spreadsheet would run as a formula gets the apostrophe that makes it text."""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)[:_CELL_CHARS]
+    # Where the list separator is a semicolon, a spreadsheet starts a new cell at each one.
+    parts = text.split(";")
+    return ";".join(f"'{p}" if p.lstrip(' "').startswith(_FORMULA_SIGNS) else p for p in parts)

@@ -1,0 +1,215 @@
+"""The chat that `claimcourt run` opens with no token: the same court, asked from a keyboard."""
+
+import asyncio
+import sys
+import time
+import uuid
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import suppress
+
+from bot.court.admission import PER_MINUTE
+from bot.court.service import Court
+from bot.court.subscriptions import MOST
+from bot.court.types import (
+    Alert,
+    Answer,
+    Card,
+    Interest,
+    NewRuling,
+    Notice,
+    Person,
+    Request,
+    Update,
+    Viewer,
+)
+from bot.terminal import render
+from bot.terminal.printing import printable
+from pipeline.exfake.shipped import shipped_rulings
+from pipeline.limits import Refused
+from pipeline.types import Rating
+from storage.database import StorageError
+
+PLATFORM = "terminal"
+YOU = Viewer(Person(PLATFORM, "you"), server=PLATFORM, moderator=True)
+
+_HELP = """\
+Type a claim or paste a link. You follow every claim that you ask about, so later looks and
+corrections show up here, or when you next start the chat.
+
+  /examples                 rulings that are known from the start
+  /evidence [NUMBER]        the scores and decisive words behind an answer
+  /history [WORDS]          search earlier checks
+  /legitimacy NAME          a public figure's or a site's record
+  /subscribe person NAME    hear of new rulings on a person; or: /subscribe topic WORDS
+  /subscriptions            what you follow; end one with /unsubscribe NUMBER
+  /status                   the queue and the sources
+  /quit"""
+
+
+class Chat:
+    """One line is answered before the next is read, so piped input gets its answers in order."""
+
+    def __init__(self, court: Court, lines: AsyncIterator[str]) -> None:
+        self._court = court
+        self._lines = lines
+        self._awaited: dict[str, asyncio.Event] = {}
+        self._asked: deque[float] = deque(maxlen=PER_MINUTE)
+        self._prompting = False
+        self._commands: dict[str, Callable[[str], Awaitable[str]]] = {
+            "/examples": self._examples,
+            "/evidence": self._evidence,
+            "/history": self._history,
+            "/legitimacy": self._legitimacy,
+            "/subscribe": self._subscribe,
+            "/subscriptions": self._subscriptions,
+            "/unsubscribe": self._unsubscribe,
+            "/status": self._status,
+        }
+        court.attach(PLATFORM, self)
+
+    async def run(self) -> None:
+        print(_welcome(), file=sys.stderr)
+        self._prompt()
+        async for line in self._lines:
+            self._prompting = False
+            if line.strip().lower() in ("/quit", "/exit"):
+                return
+            try:
+                await self._hear(line.strip())
+            except (Refused, StorageError) as error:
+                self._show(printable(str(error)))
+            self._prompt()
+
+    async def deliver(self, notice: Notice) -> str | None:
+        """A terminal cannot edit what it has printed, so there is no reference to return."""
+        now = self._court.clock()
+        match notice.body:
+            case Answer() as answer:
+                await self._follow(answer.cards)
+                try:
+                    self._show(render.answer_text(answer, now))
+                finally:
+                    self._awaited.pop(answer.request.key, asyncio.Event()).set()
+            case Update() as update:
+                self._show(render.update_text(update, now))
+            case NewRuling() as ruling:
+                self._show(render.ruling_text(ruling))
+            case Alert():
+                pass  # The log, which is on this same screen, has it already.
+        return None
+
+    async def _hear(self, line: str) -> None:
+        word, _, rest = line.partition(" ")
+        if command := self._commands.get(word.lower()):
+            self._show(await command(rest.strip()))
+        elif word.startswith("/") and word.lower() != "/check":
+            self._show(_HELP)
+        elif line:
+            await self._ask(rest if word.lower() == "/check" else _EXAMPLES.get(line, line))
+
+    async def _ask(self, text: str) -> None:
+        # A pipe is faster than anyone may ask, and cannot try again as a person would.
+        if len(self._asked) == PER_MINUTE:
+            await asyncio.sleep(self._asked[0] + 61 - time.monotonic())
+        self._asked.append(time.monotonic())
+        key = uuid.uuid4().hex
+        answered = self._awaited[key] = asyncio.Event()
+        try:
+            await self._court.submit(Request(key, YOU, text))
+            await answered.wait()
+        finally:
+            self._awaited.pop(key, None)
+
+    async def _follow(self, cards: Sequence[Card]) -> None:
+        """The oldest checks make room, since nobody unsubscribes from what they never chose."""
+        subscriptions = self._court.subscriptions
+        held = await subscriptions.of(YOU)
+        checks = sorted(each.id for each in held if each.interest is Interest.CHECK)
+        with suppress(Refused):
+            for oldest in checks[: max(len(held) + len(cards) - MOST, 0)]:
+                await subscriptions.remove(YOU, oldest)
+            for card in cards:
+                await subscriptions.add(YOU, Interest.CHECK, str(card.id))
+
+    async def _examples(self, _: str) -> str:
+        return "\n".join(f"{number:>3}  {text}" for number, text in _EXAMPLES.items())
+
+    async def _evidence(self, number: str) -> str:
+        if number:
+            card = _number(number, "/evidence 12")
+        elif latest := await self._court.cards.search(YOU, limit=1):
+            card = latest[0].id
+        else:
+            raise Refused("Check a claim first.")
+        return render.grounds_text(await self._court.cards.grounds(card, YOU))
+
+    async def _history(self, words: str) -> str:
+        cards = await self._court.cards.search(YOU, words)
+        found = (f"#{card.id} {render.summary(card.judgement)}" for card in cards)
+        return "\n".join(found) or "No checks found."
+
+    async def _legitimacy(self, name: str) -> str:
+        if not name:
+            raise Refused("Name a public figure or a site: /legitimacy Barack Obama")
+        return render.history_text(await self._court.histories.public(name))
+
+    async def _subscribe(self, what: str) -> str:
+        kind, _, subject = what.partition(" ")
+        if kind not in list(Interest) or not subject.strip():
+            raise Refused("Say what to follow: /subscribe person NAME, or /subscribe topic WORDS")
+        added = await self._court.subscriptions.add(YOU, Interest(kind), subject.strip("# "))
+        return printable(f"Following {added.label}")
+
+    async def _subscriptions(self, _: str) -> str:
+        held = await self._court.subscriptions.of(YOU)
+        listed = (printable(f"{each.id}. {each.interest}: {each.label}") for each in held)
+        return "\n".join(listed) or "You follow nothing."
+
+    async def _unsubscribe(self, number: str) -> str:
+        removed = await self._court.subscriptions.remove(YOU, _number(number, "/unsubscribe 3"))
+        return printable(f"No longer following {removed.label}")
+
+    async def _status(self, _: str) -> str:
+        return render.status_text(await self._court.operator.status())
+
+    def _show(self, text: str) -> None:
+        """An update may arrive while the prompt waits. It then gets a line of its own."""
+        if self._prompting:
+            print(file=sys.stderr)
+        print(text, end="\n\n", flush=True)
+        if self._prompting:
+            self._prompt()
+
+    def _prompt(self) -> None:
+        if sys.stdin.isatty():
+            self._prompting = True
+            print("> ", end="", file=sys.stderr, flush=True)
+
+
+def _examples() -> dict[str, str]:
+    """The shipped rulings by number, led by a false, a true and a mostly true one."""
+    rulings = sorted(shipped_rulings(), key=lambda check: len(check.statement))
+    kinds = (Rating.PANTS_FIRE, Rating.TRUE, Rating.MOSTLY_TRUE)
+    first = [next(check for check in rulings if check.rating is kind) for kind in kinds]
+    ordered = dict.fromkeys([*first, *rulings])
+    return {str(number): check.statement for number, check in enumerate(ordered, 1)}
+
+
+_EXAMPLES = _examples()
+
+
+def _welcome() -> str:
+    tries = "".join(f"  {number}  {_EXAMPLES[number]}\n" for number in "123")
+    return (
+        "No token for Discord or X is set, so this is Claimcourt in the terminal.\n"
+        f"Type a claim, paste a link, or try one of these by its number:\n\n{tries}\n"
+        "/help lists the commands. /quit or Ctrl-D leaves.\n"
+    )
+
+
+def _number(text: str, example: str) -> int:
+    digits = text.removeprefix("#")
+    if not digits.isdecimal() or len(digits) > 18:
+        raise Refused(f"That takes a number, as in {example}")
+    return int(digits)

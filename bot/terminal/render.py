@@ -1,0 +1,176 @@
+"""Answers as a terminal shows them. Pure; whatever other people wrote goes through `printable`."""
+
+import datetime as dt
+import textwrap
+from collections.abc import Iterable
+
+from bot import wording
+from bot.court.types import (
+    Answer,
+    Card,
+    Cause,
+    Grounds,
+    History,
+    NewRuling,
+    Outcome,
+    Status,
+    Update,
+)
+from bot.terminal.printing import printable
+from pipeline.types import FactCheck, Judgement, Line, Relation, Verdict
+
+WIDTH = 96
+_MARGIN = 15
+_RELATED = 2
+_ROLES = {"fact-check": "Fact-check", "official": "Official", "for": "For", "against": "Against"}
+
+
+def outcome_text(outcome: Outcome) -> str:
+    return _paragraphs([_read(outcome.read), *map(judgement_text, outcome.judgements)])
+
+
+def answer_text(answer: Answer, now: dt.datetime) -> str:
+    cards = (card_text(card, now) for card in answer.cards)
+    return _paragraphs([_read(answer.read), *cards, _wrapped(answer.note)])
+
+
+def judgement_text(judgement: Judgement) -> str:
+    headline = printable(wording.headline(judgement))
+    if judgement.verdict is Verdict.NO_CLAIM:
+        return _lines([headline, _wrapped(judgement.note)])
+    sides = [
+        _entry(side.heading, [text for line in side.lines for text in _cited(line)])
+        for side in wording.sides(judgement)
+    ]
+    notes = " ".join(filter(None, [judgement.note, wording.failures(judgement)]))
+    head = _lines([headline, _wrapped(f"“{judgement.claim}”")])
+    return _paragraphs([head, _lines([*sides, _checks(judgement)]), _wrapped(notes)])
+
+
+def card_text(card: Card, now: dt.datetime) -> str:
+    looks = [(look.time, look.confidence if look.rating else None) for look in card.timeline]
+    coming = f"in {wording.span(card.next_look - now)}" if card.next_look else None
+    timeline = _entry("Confidence", [wording.timeline(looks, coming)]) if looks else ""
+    return _paragraphs([f"#{card.id} {judgement_text(card.judgement)}", timeline])
+
+
+def update_text(update: Update, now: dt.datetime) -> str:
+    card = update.card
+    if not update.changed:
+        return _wrapped(f"Looked again at #{card.id}, same verdict: {summary(card.judgement)}")
+    if update.correction:
+        news = f"Correction: #{card.id} was called {_WAS[update.previous.verdict]}."
+    elif update.cause is Cause.RULING:
+        news = f"Update: a fact-checker has ruled on #{card.id}."
+    else:
+        news = f"Update: new evidence on #{card.id}."
+    return _lines([news, card_text(card, now)])
+
+
+_WAS = {Verdict.TRUE: "true", Verdict.HALF: "half true", Verdict.FALSE: "false"}
+
+
+def ruling_text(ruling: NewRuling) -> str:
+    return _lines([_wrapped(f"On {ruling.subject}:"), _entry("New ruling", _rated(ruling.check))])
+
+
+def summary(judgement: Judgement) -> str:
+    return printable(f"{wording.label(judgement)} · {wording.shorten(judgement.claim, 70)}")
+
+
+def grounds_text(grounds: Grounds) -> str:
+    """The scores, and each trusted text with its decisive words between asterisks."""
+    scores = grounds.card.judgement.scores
+    named = {"fact-checks": scores.fact, "official accounts": scores.entity}
+    named |= {"reports": scores.evidence, "source": scores.source}
+    shown = " · ".join(f"{name} {score:.0f}" for name, score in named.items())
+    entries = [_entry("Scores", [f"{shown} (50 is neutral)"])]
+    for exhibit in grounds.exhibits:
+        text, *link = _cited(exhibit.line)
+        for start, end in sorted(exhibit.decisive, reverse=True):
+            text = f"{text[:start]}*{text[start:end]}*{text[end:]}"
+        entries.append(_entry(_ROLES[exhibit.role], [text, *link]))
+    return _lines(entries)
+
+
+def history_text(history: History) -> str:
+    count = wording.counted(history.overall.count, "rated statement")
+    head = f"{history.name}: legitimacy {history.overall.score:.0f} of 100, from {count}."
+    topics = [f"{name} {each.score:.0f} ({each.count})" for name, each in history.topics.items()]
+    latest = [
+        f"{wording.day(entry.time.date())} · {entry.confidence:.0f}% · {entry.claim}"
+        for entry in history.entries[-5:]
+    ]
+    details = [_entry("By topic", [" · ".join(topics)]), _entry("Latest", latest)]
+    return _lines([_wrapped(head), *(details if latest else [])])
+
+
+def status_text(status: Status) -> str:
+    queue = f"{status.waiting} of {status.capacity}{', paused' if status.paused else ''}"
+    sources = [
+        f"{source.name}: "
+        + (f"answered {source.last_success:%Y-%m-%d %H:%M} UTC" if source.last_success else "never")
+        + (f"; {source.last_error}" if source.last_error else "")
+        for source in status.sources
+    ]
+    entries = {
+        "Trouble": [status.trouble] if status.trouble else [],
+        "Queue": [queue],
+        "Open claims": [f"{status.open_claims:,}"],
+        "Unsent": [f"{status.unsent:,}"],
+        "Rulings": [f"{status.rulings:,}"],
+        "Sources": sources,
+        "Platforms": list(status.notes),
+    }
+    return _lines(_entry(heading, texts) for heading, texts in entries.items() if texts)
+
+
+def _checks(judgement: Judgement) -> str:
+    """The statement that was rated, so that the reader can see whether it is the same claim."""
+    if judgement.ruling:
+        return _entry("Ruling", _rated(judgement.ruling.check))
+    near = [m for m in judgement.matches if m.relation is not Relation.RELATED][:_RELATED]
+    texts = [text for match in near for text in _rated(match.check)]
+    return _entry("Related", texts) if texts else ""
+
+
+def _rated(check: FactCheck) -> list[str]:
+    statement = f"{check.statement} (paraphrased)" if check.paraphrased else f"“{check.statement}”"
+    return [f"{wording.rated(check, 'this')}: {statement}", check.url]
+
+
+def _cited(line: Line) -> list[str]:
+    source = [line.source, wording.day(line.date) if line.date else ""]
+    cited = ", ".join(filter(None, [*source, "summarised" if line.generated else ""]))
+    return [f"{line.text} [{cited}]" if cited else line.text, *([line.url] if line.url else [])]
+
+
+def _read(text: str | None) -> str:
+    if text is None:
+        return ""
+    return _entry("Text read", [wording.shorten(text, 800), "The picture itself was not verified."])
+
+
+def _entry(heading: str, texts: list[str]) -> str:
+    body = _lines(_wrapped(text, _MARGIN) for text in texts or [wording.NO_SUPPORT])
+    return heading.ljust(_MARGIN) + body[_MARGIN:]
+
+
+def _wrapped(text: str | None, margin: int = 0) -> str:
+    """Links stay whole, so that they can be clicked."""
+    return textwrap.fill(
+        printable(text or ""),
+        WIDTH,
+        initial_indent=" " * margin,
+        subsequent_indent=" " * margin,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _lines(parts: Iterable[str]) -> str:
+    return "\n".join(filter(None, parts))
+
+
+def _paragraphs(parts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, parts))
