@@ -9,7 +9,7 @@ from pipeline.claims.lexicon import WORD, Lexicon, in_dictionary, word_set
 
 _STRESSED = word_set("not no never all any only did does is are was has can")
 _SHOUTED_RUN = 3
-_ACRONYM_LETTERS = 4
+_ACRONYM_LETTERS, _NAME_LETTERS = 4, 10
 
 
 def recased(sentence: str, lexicon: Lexicon) -> str:
@@ -22,8 +22,7 @@ def recased(sentence: str, lexicon: Lexicon) -> str:
         stem, match = stems[index], found[index]
         usual = _usual(stems, index, lexicon)
         if usual is None:
-            acronym = len(stem) <= _ACRONYM_LETTERS and not re.search("[aeiouy]", stem)
-            usual = stem if in_dictionary(stem) else stem.upper() if acronym else stem.capitalize()
+            usual = _guessed(stem)
         if stem.partition("'")[0] == "i":
             usual = stem.capitalize()
         if len(stem) == 1 and sentence[match.end() : match.end() + 1] == ".":
@@ -37,6 +36,14 @@ def capitalised(sentence: str) -> str:
     """With a capital first letter, unless the first word is like "iPhone"."""
     first = sentence.partition(" ")[0]
     return sentence[:1].upper() + sentence[1:] if first.islower() else sentence
+
+
+def _guessed(word: str) -> str:
+    """A word in no dictionary is an acronym or a name, or if it is very long a technical term."""
+    if in_dictionary(word) or len(word) > _NAME_LETTERS:
+        return word
+    acronym = len(word) <= _ACRONYM_LETTERS and not re.search("[aeiouy]", word)
+    return word.upper() if acronym else word.capitalize()
 
 
 def _usual(stems: list[str], index: int, lexicon: Lexicon) -> str | None:

@@ -5,6 +5,7 @@ import re
 from pipeline.claims.lexicon import (
     AUXILIARIES,
     LEADS_ON,
+    PREPOSITIONS,
     SUBJECT_PRONOUNS,
     classes,
     verb_forms,
@@ -28,50 +29,62 @@ _EMOJI = re.compile(
 )
 _MASKED_LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\(<?https?://[^\s()\[]{0,2000}\)")
 _DISCORD_TAG = re.compile(
-    r"<(?:@[!&]?|#)\d{1,25}>|<t:\d{1,15}(?::\w)?>|@(?:everyone|here)\b|\bpic\.twitter\.com/\w+"
+    r"<(?:@[!&]?|#)\d{1,25}>|<t:\d{1,15}(?::\w)?>|@(?:everyone|here)\b|pic\.twitter\.com/\w+"
 )
 _LINE_MARK = re.compile(
     r"^(?:(?:>{1,3}|#{1,3} |-# |[-*+•·] |[1-9][.)] |\d{1,2}/\d{0,2} (?=[A-Z])|RT @\w+:) ?)+"
 )
+_ITEM = re.compile(r" ?(?:[-*+•·]|\d{1,2}[.)]) ")
+_CODE = re.compile(r"```\w{1,12}\n|(?<![^\W_])`|`(?![^\W_])")
 _CORRECTED_NUMBER = re.compile(r"~~[$€£]?\d[^~]{0,20}~~ (?=[$€£]?\d)")
 _MARKUP = re.compile(
-    r"```(?:\w{1,12}$)?|`|\|\||~~|\*{2,}|(?<![\d ])\*|\*(?![\d ])|(?<![^\W_])_+|(?<!_)_++(?![^\W_])"
+    r"\|\||~~|\*{2,}|(?<![\d ])\*|\*(?![\d ])|(?<![^\W_])_+|(?<!_)_++(?![^\W_])"
     r"|\\(?=\W)|<>|\(\)|^\*"
 )
 _THREAD_NUMBER = re.compile(r" (?:\(\d{1,2}/\d{0,2}\)|\d{1,2}/)$|(?<=[.!?]) \d{1,2}/\d{1,2}$")
 _TAG = re.compile(r"(?<![\w&@#])(?:#(?=\w{0,60}[^\W\d])|\.?@)(\w+)")
+_GLUED_TAG = re.compile(r"(?<=[\w.!?])(?=#[A-Za-z]{2})")
 _WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z]|\d)|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|_")
 _LABELS = word_set("breaking breakingnews news update urgent viral alert fact facts factcheck psa")
+_REMARKS = word_set("this that's it's i is lol omg wow fake false nope true")
 _REPEATED_MARKS = re.compile(r"[!?]{2,}")
 _SPACE_BEFORE_MARK = re.compile(r" (?=[,;:!?]|\.(?:$| [^.]))")
 
 
 def clean_lines(text: str) -> list[str]:
     """The lines that still hold words. A line broken mid-sentence is joined to the next."""
-    text = _POWER.sub("^", _FRACTION.sub(" ", _BLANKS.sub("", text)))
-    text = plain(_EMOJI.sub(" ", "\n".join(text.splitlines()))).replace("⁄", "/")
+    text = "\n".join(_CODE.sub("", _BLANKS.sub("", text)).splitlines())
+    text = plain(_EMOJI.sub(" ", _POWER.sub("^", _FRACTION.sub(" ", text)))).replace("⁄", "/")
     text = _DISCORD_TAG.sub(" ", LINK.sub("", _MASKED_LINK.sub(r"\1", text)))
     lines: list[list[str]] = []
-    open_ended = False
-    for line in map(_clean, text.split("\n")):
+    above = ""
+    for written in text.split("\n"):
+        line = _clean(written)
         if not any(character.isalnum() for character in line):
-            open_ended = False
+            above = ""
             continue
-        if open_ended and (line[0].islower() or line[0].isdigit() or _dangles(lines[-1][-1])):
+        same_block = above and above.startswith(">") == written.startswith(">")
+        if same_block and not _ITEM.match(written) and _runs_on(lines[-1], line):
             lines[-1].append(line)
         else:
             lines.append([line])
-        open_ended = not line.rstrip("\"')").endswith((".", "!", "?", ":"))
+        above = written
     return [" ".join(pieces) for pieces in lines]
 
 
-def _dangles(line: str) -> bool:
-    last = line.rpartition(" ")[2].lower()
-    return last in LEADS_ON or last in AUXILIARIES or last == "not" or last.endswith(("n't", ","))
+def _runs_on(pieces: list[str], line: str) -> bool:
+    last, first = pieces[-1].rpartition(" ")[2].lower(), line.partition(" ")[0]
+    if last.rstrip("\"')").endswith((".", "!", "?", ":")):
+        return False
+    if last in LEADS_ON | AUXILIARIES or last == "not" or last.endswith(("n't", ",")):
+        return True
+    # Someone who types without capitals starts a new thought on each line.
+    wrapped = pieces[0][0].isupper() and not line[0].isupper() and first not in _REMARKS
+    return wrapped or first in PREPOSITIONS
 
 
 def _clean(line: str) -> str:
-    line = _CORRECTED_NUMBER.sub("", _LINE_MARK.sub("", line.strip()))
+    line = _CORRECTED_NUMBER.sub("", _LINE_MARK.sub("", _GLUED_TAG.sub(" ", line).strip()))
     words = [word for word in _MARKUP.sub("", line).split() if len(word) <= _LONGEST_WORD]
     line = _TAG.sub(_spelled_out, " ".join(_without_loose_tags(words)))
     line = _REPEATED_MARKS.sub(lambda marks: "?" if "?" in marks[0] else "!", line)

@@ -4,6 +4,12 @@ import re
 from dataclasses import dataclass
 
 _TRUE = r"(?:really |actually |even )?(?:true|real|legit|correct|accurate|right|false|fake|a hoax)"
+_UNTRUE = (
+    r"(?:(?:just|simply|totally|completely|complete|total|utter|all|so|pure|absolutely|100%) )?"
+    r"(?:not (?:true|real|correct)|false|fake(?: news)?|untrue|wrong|nonsense|rubbish|bs|bullshit|"
+    r"lies|misinformation|disinformation|made up|debunked|"
+    r"an? (?:\w+ )?(?:lie|myth|hoax|fake|fabrication))"
+)
 _CHECK = r"(?:fact[- ]?check|check|verify|confirm|debunk|look into)"
 _PLEASE = r"(?:please|pls|plz)"
 _ASIDE = (
@@ -52,6 +58,7 @@ _DOUBTING = re.compile(
     rf"|(?:did|have) (?:you|u) (?:hear|heard)(?: that)?"
     rf"|{_SOMEONE} (?:just |keeps? |is |are )?(?:says?|said|saying|claims?|claiming|told me|tells me|"
     rf"telling me|posted|thinks|swears|insists)(?: that)?"
+    rf"|(?:this|that)(?:'?s| is) {_UNTRUE}(?=:)"
     rf"|(?:stop|quit) (?:saying|claiming|spreading|sharing|posting)(?: the \w+ that| that)?"
     rf"|(?:don'?t|do not) (?:believe|fall for) the \w+ that"
     rf"|apparently|supposedly|rumou?r has it(?: that)?|word is(?: that)?"
@@ -72,19 +79,13 @@ _ONLY_ASKING = re.compile(
     rf"(?:{_ASKING}|(?:{_PLEASE} )?{_CHECK}|true|real|really|right|legit|source|thoughts)[.?!]?",
     re.I,
 )
-_UNTRUE = (
-    r"(?:(?:just|simply|totally|completely|complete|total|utter|all|so|pure|absolutely|100%) )?"
-    r"(?:not (?:true|real|correct)|false|fake(?: news)?|untrue|wrong|nonsense|rubbish|bs|bullshit|"
-    r"lies|misinformation|disinformation|made up|debunked|"
-    r"an? (?:\w+ )?(?:lie|myth|hoax|fake|fabrication))"
-)
 _REJOINDER = (
     rf"(?:(?:but|and|no|nope|sorry|spoiler|lol)[,:]? )?(?:(?:this|that|it|which)(?: \w+)?"
     rf"(?:'?s| is| was| has been|'s been) {_UNTRUE}|(?:this|that|it|which) isn'?t true|"
     rf"(?:what )?{_UNTRUE}|nope|yeah,? right|(?:this|that|it) never happened|don'?t (?:believe|fall for) (?:it|this)|"
     r"no,? (?:it|he|she|they) (?:\w{2,5}n'?t|\w{2,4} not))"
 )
-_ONLY_REJOINDER = re.compile(rf"(?:{_REJOINDER}|no)(?:[.!]?$|[,:;] )", re.I)
+_ONLY_REJOINDER = re.compile(rf"(?:{_REJOINDER}|no)(?:,? (?:lol|btw|people|folks))?[.!]?", re.I)
 _TRAILING_REJOINDER = re.compile(
     rf"(?:(?:,(?= but| which)| <?[-–—]+|(?<=\")[,.]?) {_REJOINDER}|(?<=\") is {_UNTRUE})"
     r"(?:[.!]?$|[,;] .*)",
@@ -122,11 +123,7 @@ def unframed(sentence: str) -> Framed:
 
 def is_rejoinder(sentence: str) -> bool:
     """Whether a sentence rejects the one beside it: "That's a myth."."""
-    return (
-        bool(_ONLY_REJOINDER.match(sentence))
-        and not sentence.lower().startswith("no,")
-        or bool(re.fullmatch(rf"{_REJOINDER}[.!]?", sentence, re.I))
-    )
+    return bool(_ONLY_REJOINDER.fullmatch(sentence))
 
 
 def has_debunking_tag(message: str) -> bool:

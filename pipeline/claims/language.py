@@ -4,11 +4,12 @@ from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-from pipeline.claims.lexicon import WORD, Lexicon, in_dictionary
+from pipeline.claims.lexicon import WORD, Lexicon, in_dictionary, word_set
 
 _SAMPLE = 1_000
 _ENGLISH_SHARE = 0.7
 _ODDS = 100
+_SLANG = word_set("lol lmao omg ngl fr tbh idk imo btw smh rn af bro bruh gonna finna ur pls ok gg")
 _LAST_LATIN = "\u024f"
 
 
@@ -23,12 +24,16 @@ def is_foreign(text: str, lexicon: Lexicon) -> bool:
     telling = [word for word in words if word.islower()]
     if len(telling) < 2 and (text.isupper() or text.istitle()):
         telling = [word.lower() for word in words]
-    unknown = sum(not in_dictionary(w) and w not in lexicon.spellings for w in telling)
-    strange = sum(not in_dictionary(word) for word in telling)
-    if not unknown or strange < 2 or strange <= (1 - _ENGLISH_SHARE) * len(telling):
+    strange = sum(not _is_english(word, lexicon) for word in telling)
+    if strange < 2 or strange <= (1 - _ENGLISH_SHARE) * len(telling):
         return False
     ranking = _identifier().rank(text.lower() if text.isupper() else text)
     return bool(ranking[0][1] > _ODDS * dict(ranking)["en"])
+
+
+def _is_english(word: str, lexicon: Lexicon) -> bool:
+    # The lexicon's shortest entries ("LA", "de") are other languages' commonest words.
+    return in_dictionary(word) or word in _SLANG or (len(word) > 3 and word in lexicon.spellings)
 
 
 @cache

@@ -52,6 +52,10 @@ def verb_forms(word: str) -> frozenset[str]:
     return frozenset(tags)
 
 
+def is_plural(noun: str) -> bool:
+    return noun not in getAllLemmas(noun).get("NOUN", (noun,))
+
+
 def in_dictionary(word: str) -> bool:
     stem = word.partition("'")[0]
     return stem in STOP_WORDS or bool(classes(stem)) or word.endswith("n't")
@@ -62,7 +66,7 @@ class Lexicon:
     """Habits of words, counted in news text by `pipeline.training.lexicon`."""
 
     spellings: Mapping[str, str]
-    """The usual capitals of a word or a pair of words, where the dictionary would mislead."""
+    """The usual form of a word or pair that the dictionary lacks or would leave in lower case."""
     verb_shares: Mapping[str, float]
     """How often a word that can be a verb or a noun is the verb."""
     compounds: frozenset[str]
@@ -85,7 +89,7 @@ class Lexicon:
 
 
 @lru_cache(maxsize=2)
-def load(folder: Path) -> Lexicon:
+def load_lexicon(folder: Path) -> Lexicon:
     tensors = load_file(folder / FILE)
     spellings, verbs, compounds = (
         tensors[name].tobytes().decode().splitlines()

@@ -23,6 +23,7 @@ from pipeline.claims.lexicon import (
 _OPEN = re.compile(r"(?:[Ww]ho|[Ww]hat|[Ww]hen|[Ww]here|[Ww]hich|[Ww]hose|[Ww]hy|[Hh]ow)\b")
 _SURPRISE = word_set("really actually seriously truly")
 _ADVERBS = word_set("not never ever still just already now also only always once all even")
+_ADJECTIVE_ENDINGS = ("ible", "able", "ous", "ful", "less", "ic", "ive")
 _NEGATIVE_STEMS = {"ca": "can", "wo": "will"}
 _LONGEST_SUBJECT = 16
 
@@ -63,12 +64,17 @@ def as_statement(sentence: str, lexicon: Lexicon) -> str | None:
         end -= 1
     # "Didn't he sign it?" suggests that he did, but "Why didn't he?" that he did not.
     denial = ["not"] if negative and _OPEN.match(sentence) else []
-    adverbs = [*denial, *words[end:verb]]
+    adverbs = [*denial, *(word for word in words[end:verb] if word != "ever")]
+    rest = words[verb + 1 :]
     if auxiliary in DO and "not" not in adverbs:
-        predicate = [*(w for w in adverbs if w != "ever"), _inflected(words[verb], auxiliary)]
+        predicate = [*adverbs, _inflected(words[verb], auxiliary)]
+        for index, word in enumerate(rest[1:-1], 1):
+            joined = rest[index - 1] == "and" and "to" not in rest[:index]
+            if joined and "VB" in verb_forms(word) and lexicon.verb_share(word) > 0.4:
+                rest[index] = _inflected(word, auxiliary)
     else:
-        predicate = [auxiliary, *(w for w in adverbs if w != "ever"), words[verb]]
-    return " ".join([*words[:end], *predicate, *words[verb + 1 :]]) + "."
+        predicate = [auxiliary, *adverbs, words[verb]]
+    return " ".join([*words[:end], *predicate, *rest]) + "."
 
 
 def _inflected(verb: str, auxiliary: str) -> str:
@@ -115,7 +121,8 @@ def _predicate_fit(auxiliary: str, words: list[str], index: int, lexicon: Lexico
         return 3.0
     if verb_forms(word) & {"VBN", "VBG"} and "VB" not in verb_forms(word):
         return 2.0 if "NOUN" in classes(word) and (closes or "ADJ" in classes(before)) else 3.0
-    if "ADJ" in classes(word) and word not in PREPOSITIONS:
+    adjective = "ADJ" in classes(word) or (word.islower() and word.endswith(_ADJECTIVE_ENDINGS))
+    if adjective and word not in PREPOSITIONS:
         return 1.2 if not closes else 2.4 if "NOUN" in classes(word) else 3.0
     if "VBN" in verb_forms(word) and closes:
         return 1.0 + 2 * lexicon.verb_share(word)

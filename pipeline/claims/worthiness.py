@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from safetensors.numpy import load_file
+from scipy.special import expit
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from pipeline.claims.lexicon import WORD, classes, in_dictionary, verb_forms
@@ -16,19 +18,29 @@ from pipeline.models.memo import Floats
 
 FILE = "worthiness.safetensors"
 BUCKETS = 2**14
-WORTH_CHECKING = 0.5
-"""A sentence that is picked from among others must reach this."""
+WORTH_CHECKING = 0.45
 CHECKABLE = 0.25
-"""A statement that someone asks about need only reach this: a refusal costs more than a search."""
+"""Low, because refusing a real claim costs more than searching for an opinion."""
 
 
-def worthiness(sentences: Sequence[str], models: Models) -> Floats:
+class Assessment(NamedTuple):
+    """Two probabilities for each sentence."""
+
+    worth: Floats
+    """That it is worth checking, by ClaimBuster's standard: for picking among sentences."""
+    checkable: Floats
+    """That it states a fact at all, however small: for a statement that someone asks about."""
+
+
+def assess(sentences: Sequence[str], models: Models) -> Assessment:
     weights = _weights(models.weights)
-    hidden = np.maximum(models.embed(sentences) @ weights["hidden"] + weights["hidden_bias"], 0)
-    wording = [weights["cues"][found].sum() / len(found) ** 0.5 for found in map(cues, sentences)]
-    logits = hidden @ weights["output"] + np.array(wording, np.float32) + weights["bias"]
-    scores: Floats = 1 / (1 + np.exp(-logits))
-    return scores
+    wording = [weights["cues"][found].sum(0) / len(found) ** 0.5 for found in map(cues, sentences)]
+    logits = meaning(sentences, models) @ weights["meaning"] + np.array(wording) + weights["bias"]
+    return Assessment(*expit(logits).T)
+
+
+def meaning(sentences: Sequence[str], models: Models) -> Floats:
+    return np.hstack([models.embed(sentences)])
 
 
 def cues(sentence: str) -> list[int]:
@@ -60,4 +72,4 @@ def _shape(word: str, index: int) -> str:
 
 @lru_cache(maxsize=2)
 def _weights(folder: Path) -> dict[str, Floats]:
-    return {name: array.astype(np.float32) for name, array in load_file(folder / FILE).items()}
+    return load_file(folder / FILE)

@@ -70,15 +70,12 @@ def _spellings(written: Counter[str]) -> dict[str, str]:
         if total >= _FEWEST and (" " not in key or total >= _CLEAR_MAJORITY * seen.total())
     }
 
-    def guess(word: str) -> str:
-        return word if in_dictionary(word) else word.capitalize()
-
     return {
         key: spelling
         for key, spelling in usual.items()
         if (
-            spelling != " ".join(usual.get(word) or guess(word) for word in key.split())
+            spelling != " ".join(usual.get(word, word) for word in key.split())
             if " " in key
-            else spelling != guess(key)
+            else spelling != key or not in_dictionary(key)
         )
     }

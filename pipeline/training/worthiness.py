@@ -1,51 +1,73 @@
 """Trains the check-worthiness classifier, and counts the lexicon that claim finding reads."""
 
 import csv
+import random
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
 
-import torch
-from safetensors.torch import save_file
-from torch import nn
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import save_file
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
 
-from pipeline.claims.worthiness import BUCKETS, FILE, cues
+from pipeline.claims.worthiness import BUCKETS, FILE, cues, meaning
 from pipeline.defense.passages import plain
-from pipeline.models import DIMENSIONS, Models
+from pipeline.models import Models
 from pipeline.training import lexicon
-from pipeline.training.corpora import batch_rows
+from pipeline.training.corpora import Example, batch_rows
 
+_HEADS = (
+    {"debate": 1.0, "rated": 0.3, "chat": 1.0, "pattern": 0.3},
+    {"debate": 0.1, "rated": 0.3, "chat": 4.0, "pattern": 1.0},
+)
+"""Each source's weight for `worth`, then for `checkable`, which must not learn from ClaimBuster
+that a small fact is no claim."""
 _SNOPES_CLAIMS = 1_500
-"""More would teach that whatever is not a debate is a claim."""
-_CHAT_WEIGHT = 4.0
-_HIDDEN, _EPOCHS, _BATCH = 96, 8, 64
+_STRENGTH, _CUE_SCALE = 1.5, 1.5
+_SUBJECTS = (
+    "Oat milk", "Blue cheese", "Instant coffee", "This cereal", "Ham on toast", "The new vaccine",
+    "The school canteen", "The city's tram", "Dunmore's stadium", "The county hospital",
+    "The town council", "The governor", "Senator Ortiz", "The prime minister", "Elon Musk",
+    "Spotify", "The new iPhone", "This app", "Disneyland", "Walmart", "The tax plan", "Measure 9",
+    "The police department", "Harvard", "The Olympic pool", "Bottled water", "The BBC",
+)  # fmt: skip
+_SUBJECTS_EACH = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Labelled:
     text: str
     claim: bool
-    weight: float = 1.0
-
-    @property
-    def fold(self) -> int:
-        """Fold 0 of five is held out. Going by the text keeps a repeated sentence on one side."""
-        return zlib.crc32(self.text.encode()) % 5
+    source: str
+    fold: int
+    """Fold 0 of five is held out. It goes by the text, so repeats fall on one side."""
 
 
 def debates(data: Path) -> list[Labelled]:
     with (data / "claimbuster" / "sentences.csv").open(encoding="utf-8", newline="") as file:
-        return [Labelled(plain(row["text"]), row["label"] == "1") for row in csv.DictReader(file)]
+        rows = [(plain(row["text"]), row["label"] == "1") for row in csv.DictReader(file)]
+    return [Labelled(text, claim, "debate", _fold(text)) for text, claim in rows]
 
 
 def chat() -> list[Labelled]:
-    return [
-        Labelled(line, claim, _CHAT_WEIGHT)
-        for name, claim in (("chat_claims.txt", True), ("chat_talk.txt", False))
-        for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
-        if not line.startswith("#")
-    ]
+    rows = []
+    for name, claim in (("chat_claims.txt", True), ("chat_talk.txt", False)):
+        for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines():
+            if line.startswith("{}"):
+                subjects = random.Random(line).sample(_SUBJECTS, _SUBJECTS_EACH)
+                rows += [Labelled(line.format(s), claim, "pattern", _fold(line)) for s in subjects]
+            elif not line.startswith("#"):
+                rows.append(Labelled(line, claim, "chat", _fold(line)))
+    return rows
+
+
+def rated(examples: Sequence[Example]) -> list[Labelled]:
+    """What fact-checkers chose to check, less Snopes' entries that are titles or questions."""
+    texts = (plain(example.claim.text) for example in examples)
+    return [Labelled(t, True, "rated", _fold(t)) for t in texts if t.endswith((".", '"'))]
 
 
 def train(data: Path, out: Path, models: Models) -> None:
@@ -54,47 +76,33 @@ def train(data: Path, out: Path, models: Models) -> None:
     out.mkdir(parents=True, exist_ok=True)
     snippets = {report.text for example in snopes + politifact for report in example.reports}
     lexicon.count(sorted(snippets)).save(out)
-
-    rated = [plain(example.claim.text) for example in snopes[:_SNOPES_CLAIMS] + politifact]
     rows = [row for row in debates(data) + chat() if row.fold]
-    # Some of Snopes' entries are page titles or questions, not statements.
-    rows += [Labelled(text, True) for text in rated if text.endswith((".", '"'))]
-    save_file(fit(rows, models), out / FILE)
+    save_file(fit(rows + rated(snopes[:_SNOPES_CLAIMS] + politifact), models), out / FILE)
 
 
-def fit(rows: list[Labelled], models: Models) -> dict[str, torch.Tensor]:
-    """One hidden layer over the embedding, plus a weight for each cue."""
-    torch.manual_seed(0)
-    vectors = torch.from_numpy(models.embed([row.text for row in rows]))
-    found = [torch.tensor(cues(row.text)) for row in rows]
-    labels = torch.tensor([float(row.claim) for row in rows])
-    weights = torch.tensor([row.weight for row in rows])
-    hidden, output = nn.Linear(DIMENSIONS, _HIDDEN), nn.Linear(_HIDDEN, 1)
-    meaning = nn.Sequential(nn.Dropout(0.3), hidden, nn.ReLU(), nn.Dropout(0.3), output)
-    wording = nn.EmbeddingBag.from_pretrained(torch.zeros(BUCKETS, 1), freeze=False, mode="sum")
-    optimiser = torch.optim.AdamW(
-        [{"params": meaning.parameters()}, {"params": wording.parameters(), "lr": 0.03}], lr=2e-3
+def fit(rows: Sequence[Labelled], models: Models) -> dict[str, NDArray[np.float32]]:
+    """Two logistic regressions over the same features, with the scaling folded into the weights."""
+    dense = meaning([row.text for row in rows], models)
+    centre, spread = dense.mean(axis=0), dense.std(axis=0) * 20 + 1e-3
+    found = [cues(row.text) for row in rows]
+    sizes = np.array([len(buckets) for buckets in found])
+    wording = sparse.csr_matrix(
+        (np.repeat(_CUE_SCALE / sizes**0.5, sizes), np.concatenate(found), [0, *sizes.cumsum()]),
+        shape=(len(rows), BUCKETS),
     )
-    steps = _EPOCHS * -(-len(rows) // _BATCH)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, steps)
-    for _ in range(_EPOCHS):
-        for batch in torch.randperm(len(rows)).split(_BATCH):
-            bags = [found[index] for index in batch.tolist()]
-            sizes = [len(bag) for bag in bags]
-            summed = wording(torch.cat(bags), torch.tensor([0, *accumulate(sizes[:-1])]))[:, 0]
-            logits = meaning(vectors[batch])[:, 0] + summed / torch.tensor(sizes).sqrt()
-            loss = nn.functional.binary_cross_entropy_with_logits(
-                logits, labels[batch], weights[batch]
-            )
-            optimiser.zero_grad()
-            loss.backward()
-            optimiser.step()
-            schedule.step()
-    tensors = {
-        "hidden": hidden.weight.T,
-        "hidden_bias": hidden.bias,
-        "output": output.weight[0],
-        "bias": output.bias,
-        "cues": wording.weight[:, 0],
-    }
-    return {name: tensor.detach().half().contiguous() for name, tensor in tensors.items()}
+    features = sparse.hstack([sparse.csr_matrix((dense - centre) / spread), wording], "csr")
+    heads = [
+        LogisticRegression(C=_STRENGTH, max_iter=300).fit(
+            features, [row.claim for row in rows], [weights[row.source] for row in rows]
+        )
+        for weights in _HEADS
+    ]
+    of_dense, of_cues = np.split(np.vstack([head.coef_ for head in heads]).T, [len(centre)])
+    of_dense = of_dense / spread[:, None]
+    bias = np.concatenate([head.intercept_ for head in heads]) - centre @ of_dense
+    tensors = {"meaning": of_dense, "cues": of_cues * _CUE_SCALE, "bias": bias}
+    return {name: np.ascontiguousarray(array, np.float32) for name, array in tensors.items()}
+
+
+def _fold(text: str) -> int:
+    return zlib.crc32(text.encode()) % 5
