@@ -88,7 +88,7 @@ class Polls:
         await self._gatherer.official.purge(self._gatherer.inquiry())
 
     async def _poll(self, site: Service, feed: str) -> None:
-        async def poll() -> str | None:
+        async def poll() -> int:
             items, cursor = await read_feed(site, feed, await self._cursors.get(feed))
             # A feed is only for finding pages: its own text is sometimes a summary, not the claim.
             links = self._pages(site, [item.link for item in reversed(items)])
@@ -111,8 +111,8 @@ class Polls:
             raise SourceError(fault)
         return pages
 
-    async def _work(self, name: str, site: Service, *, news: bool) -> str | None:
-        """Read the pages that are due, and say what is wrong if any are still failing."""
+    async def _work(self, name: str, site: Service, *, news: bool) -> int:
+        """Read the pages that are due, and say how many are left waiting for another try."""
         for _ in range(_FEED_PAGES if news else _BACKFILL_PAGES):
             if not (visit := await self._crawl.next(site.base, self._clock(), news=news)):
                 break
@@ -131,8 +131,7 @@ class Polls:
                 await self._unanswered(site, visit, error, news=news)
             else:
                 await self._crawl.done(visit.url, news=news)
-        failing = await self._crawl.failing(site.base, news=news)
-        return f"pages waiting for another try: {failing}" if failing else None
+        return await self._crawl.failing(site.base, news=news)
 
     async def _read(self, site: Service, url: str, *, news: bool) -> None:
         ours = site is self._outside.politifact
@@ -173,6 +172,8 @@ class Polls:
             await self._crawl.done(visit.url, news=news)
         else:
             await self._postpone(visit)
+            if visit.attempts + 1 == _FAILURES_BEFORE_ALERT:
+                await self._on_alert(site.name, f"{site.name}: cannot fetch {visit.url}: {error}.")
             if not gone:
                 raise error
 
@@ -180,14 +181,14 @@ class Polls:
         wait = min(_FIRST_RETRY * 2 ** min(visit.attempts, 10), _DAY)
         await self._crawl.retry(visit.url, self._clock() + wait)
 
-    async def _reporting(self, name: str, work: Awaitable[str | None]) -> None:
+    async def _reporting(self, name: str, work: Awaitable[int]) -> None:
         try:
-            trouble = await work
+            waiting = await work
         except SourceError as error:
-            trouble = str(error)
-        if trouble is None:
-            await self._cursors.succeeded(name, self._clock())
+            log.warning("%s failed: %s", name, error)
+            if await self._cursors.failed(name, str(error)) == _FAILURES_BEFORE_ALERT:
+                await self._on_alert(name, f"{name} keeps failing: {error}. The bot keeps trying.")
             return
-        log.warning("%s: %s", name, trouble)
-        if await self._cursors.failed(name, trouble) == _FAILURES_BEFORE_ALERT:
-            await self._on_alert(name, f"{name} keeps failing: {trouble}. The bot keeps trying.")
+        await self._cursors.succeeded(name, self._clock())
+        if waiting:
+            await self._cursors.failed(name, f"pages waiting for another try: {waiting}")

@@ -1,6 +1,7 @@
 """Links and screenshots, turned into the text that they hold."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -44,17 +45,16 @@ class Reading:
 
     async def link(self, url: str, x: XReader | None) -> Page:
         require_within(len(url), URL_CHARS, "That link")
-        url, response = canonical(url), None
-        if not POST_LINK.fullmatch(url):
-            response = await self._fetch(url, "link")
-            # A shortened link may lead to a post, whose own page is only a login wall.
-            url = canonical(response.url)
-        if post := POST_LINK.fullmatch(url):
+        url = canonical(url)
+        if post := _post_in(url):
             return await read_post(url, post[1], x, self._outside.oembed)
-        assert response is not None
+        response = await self._fetch(url, "link")
+        # A shortened link may lead to a post, whose own page is only a login wall.
+        if _post_in(response.url):
+            return await self.link(response.url, x)
         _require_success(response, "link")
         if response.content_type.startswith("image/"):
-            return Page(Kind.IMAGE, (await self.image(response.body)).text, url)
+            return Page(Kind.IMAGE, (await self.image(response.body)).text, response.url)
         return await _off_the_loop(self._parsers, "link", lambda: self._page(response))
 
     async def image(self, image: bytes | str) -> Page:
@@ -72,7 +72,7 @@ class Reading:
 
     async def _fetch(self, url: str, what: str) -> Response:
         try:
-            return await self._outside.fetcher.get(url)
+            return await self._outside.fetcher.get(url, until=_post_in)
         except FetchError as error:
             raise Unreadable(str(error), what) from None
 
@@ -107,6 +107,10 @@ class Reading:
                 raise Unreadable("its ruling could not be made out") from None
             return [check] if check else []
         return claim_reviews(page, canonical(url)) if is_on(url, self._trusted) else []
+
+
+def _post_in(url: str) -> re.Match[str] | None:
+    return POST_LINK.fullmatch(canonical(url))
 
 
 def _require_success(response: Response, what: str) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 import errno
 import socket
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from ipaddress import IPv6Address, ip_address, ip_network
@@ -16,6 +16,7 @@ from yarl import URL
 from pipeline.limits import IMAGE_BYTES, PAGE_BYTES
 
 REDIRECTS = 5
+_REDIRECTING = (301, 302, 303, 307, 308)
 _PORTS = (80, 443)
 # Outside 2000::/3 lie NAT64 and site-local addresses, and inside it 6to4 and Teredo. All can
 # carry a private IPv4 address past `is_global`.
@@ -79,15 +80,21 @@ class Fetcher:
         self._opened: list[aiohttp.ClientSession] = []
 
     async def get(
-        self, url: str, *, headers: Mapping[str, str] | None = None, own: str = ""
+        self,
+        url: str,
+        *,
+        headers: Mapping[str, str] | None = None,
+        own: str = "",
+        until: Callable[[str], object] = lambda url: False,
     ) -> Response:
         """Any status is a response. `own` is an address that the operator configured.
 
         Its origin may be private. A redirect away from it is guarded like any other link.
+        A redirect to an address that `until` accepts is returned, not followed.
         """
         try:
             async with asyncio.timeout(self.timeout):
-                return await self._follow(URL(url), headers or {}, URL(own) if own else None)
+                return await self._follow(URL(url), headers or {}, URL(own), until)
         except TimeoutError:
             raise FetchError(f"it did not answer within {self.timeout:g} seconds") from None
         except aiohttp.ClientSSLError:
@@ -104,34 +111,30 @@ class Fetcher:
         for session in self._opened:
             await session.close()
 
-    async def _follow(self, url: URL, headers: Mapping[str, str], own: URL | None) -> Response:
+    async def _follow(
+        self, url: URL, headers: Mapping[str, str], own: URL, until: Callable[[str], object]
+    ) -> Response:
         for _ in range(REDIRECTS + 1):
             session = self._session_for(url, own)
             async with session.get(url, headers=headers, allow_redirects=False) as reply:
-                if reply.status not in (301, 302, 303, 307, 308) or "Location" not in reply.headers:
-                    body = await _body(reply)
-                    return Response(
-                        str(url),
-                        reply.status,
-                        reply.headers,
-                        reply.content_type,
-                        reply.charset,
-                        body,
-                    )
-                target = url.join(URL(reply.headers["Location"]))
+                moved = reply.status in _REDIRECTING and "Location" in reply.headers
+                target = url.join(URL(reply.headers["Location"])) if moved else url
+                if not moved or until(str(target)):
+                    described = reply.status, reply.headers, reply.content_type, reply.charset
+                    return Response(str(target), *described, await _body(reply))
             # Headers may hold a key, which is for the first host alone.
             headers = headers if _same_origin(url, target) else {}
             url = target
         raise FetchError("it redirects too many times")
 
-    def _session_for(self, url: URL, own: URL | None) -> aiohttp.ClientSession:
+    def _session_for(self, url: URL, own: URL) -> aiohttp.ClientSession:
         if url.scheme not in ("http", "https") or not url.host:
             raise FetchError("it is not a web address")
         if url.host in self._allowed or f"{url.host}:{url.port}" in self._allowed:
             return self._open
         if not self.online:
             raise FetchError("the web is turned off here")
-        return self._open if own and _same_origin(url, own) else self._guarded
+        return self._open if _same_origin(url, own) else self._guarded
 
     @cached_property
     def _guarded(self) -> aiohttp.ClientSession:

@@ -10,7 +10,7 @@ from functools import cached_property
 from importlib.util import find_spec
 from typing import Any
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, ImageStat
 
 from pipeline.limits import IMAGE_BYTES, IMAGE_PIXELS, Refused, require_within
 from pipeline.sources.page import Unreadable
@@ -30,19 +30,21 @@ _CLOCK = r"\d\d?:\d\d(?: ?[ap]\.?m\.?)?"
 _DATE = rf"{_MONTH} ?\d\d?(?:, ?\d{{4}})?|\d\d? {_MONTH}(?: \d{{2,4}})?|\d\d?/\d\d?/\d{{2,4}}"
 _AGE = r"\d\d? ?(?:[smhdwy]|min|(?:minute|hour|hr|day|week|month|year)s?)(?: ago)?"
 _LABELS = (
+    r"(?:post|tweet) your reply|(?:write|add) a comment|"
     r"views?|likes?|reposts?|retweets?|quotes?|tweets?|bookmarks?|repl(?:y|ies)|comments?|shares?"
     r"|follow(?:ing|ers)?|subscribe|sponsored|promoted|edited|pinned|post|thread|home|search|send"
     r"|save|back|notifications|messages|(?:show|see|read|view) (?:more|translation|this thread|all)"
-    r"|translate(?: post| tweet)?|(?:post|tweet) your reply|(?:write|add) a comment|most relevant"
+    r"|translate(?: post| tweet)?|most relevant"
     r"|forwarded(?: many times)?|delivered|just now|(?:today|yesterday)(?: at)?|at|lte|[345]g"
     r"|wi-?fi|twitter (?:for \w+|web app)|(?:type a )?message(?: #\S+)?|replying to|and \d+ others"
 )
+# OCR often drops the space between a count and its label, so only letters bound a match.
 _CLUTTER = re.compile(
-    rf"(?<!\w)(?:{_CLOCK}|{_DATE}|{_AGE}|{_LABELS}|@\w+|\d[\d.,]*[km]?)(?!\w)", re.IGNORECASE
+    rf"(?<![a-z])(?:{_CLOCK}|{_DATE}|{_AGE}|{_LABELS}|@\w+|\d[\d.,]*[km]?)(?![a-z])", re.I
 )
 _BYLINE = re.compile(
     rf"[^@]{{0,40}}@[\w.]+\W*(?:{_AGE}|{_DATE}|follow)\W*"
-    rf"|(?:\S+ ){{1,3}}\W*(?:(?:today|yesterday) at|{_DATE},?) ?{_CLOCK}",
+    rf"|\S+(?: (?-i:[A-Z])\S*){{0,2}}\W+(?:(?:today|yesterday) at|(?:{_DATE}),?)? ?{_CLOCK}",
     re.IGNORECASE,
 )
 _UNDER_A_NAME = re.compile(rf"@[\w.]+\W*(?:follow)?|(?:{_AGE}|sponsored|just now)\W*\w?", re.I)
@@ -102,7 +104,7 @@ def without_clutter(boxes: Iterable[Box]) -> str:
         # The end of a wrapped sentence may look like clutter: "… rose by" / "40%".
         continues = above is not None and _wraps(above, row)
         unfinished = continues and not paragraphs[-1].endswith(_SENTENCE_END)
-        if _is_name(row, below) or (_is_clutter(row.text) and not unfinished):
+        if not unfinished and (_is_name(row, below) or _is_clutter(row.text)):
             above = None
             continue
         if continues:
@@ -167,7 +169,9 @@ def _decoded(data: bytes) -> Image.Image:
         raise
     except (OSError, ValueError, SyntaxError, RuntimeError):
         raise Unreadable("it is damaged, or is not a PNG, JPEG, WebP or GIF", "image") from None
-    # On grey, both the white and the black text of a transparent picture show.
-    canvas = Image.new("RGB", [max(side, _SHORTEST_SIDE) for side in upright.size], "grey")
+    # What is opaque in a see-through picture is its ink, which needs paper of the other shade.
+    ink = ImageStat.Stat(upright.convert("L"), upright.getchannel("A")).mean[0]
+    paper = "white" if ink < 128 else "black"
+    canvas = Image.new("RGB", [max(side, _SHORTEST_SIDE) for side in upright.size], paper)
     canvas.paste(upright, mask=upright)
     return canvas
