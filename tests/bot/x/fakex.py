@@ -94,6 +94,8 @@ class FakeX:
     faults: dict = field(default_factory=lambda: defaultdict(list))
     bill: Counter = field(default_factory=Counter)
     access: str = "read-write-directmessages"
+    lagging: bool = False
+    """Timelines do not show new posts yet."""
     says_post: bool = False
     """Name things as the OpenAPI description does."""
 
@@ -202,6 +204,7 @@ class FakeX:
             t
             for t in self._newest_first()
             if self.users[t.author] == path["id"]
+            and not self.lagging
             and not (t.parent and "replies" in excluded)
             and not (t.repost and "retweets" in excluded)
         ]

@@ -1,0 +1,146 @@
+"""Review, dry runs, crashes and outages, with the whole bot running."""
+
+import asyncio
+import logging
+
+import pytest
+
+from bot.court.types import Alert, Answer, Person, Request, Viewer
+from pipeline.types import Rating
+from storage.database import Database
+from storage.xdrafts import XDrafts
+from tests.bot.x.fakex import BOT, html_page, problem, usage_cap
+
+RUMOUR = "The city of Marlow closed all twelve of its public libraries in 2025."
+
+
+async def test_a_draft_waits_for_a_person_who_may_be_in_another_process(start, x):
+    shown = []
+
+    async def show(draft):
+        shown.append(draft.id)
+        if len(shown) == 1:
+            raise ConnectionError("Discord is down.")
+
+    async with start(mode="review", on_draft=show) as bot:
+        posts = [x.post(asker, f"@{BOT} {RUMOUR}") for asker in ("ana", "bo", "cy")]
+        await bot.after()
+        await bot.after()
+        first, second, third = sorted(await bot.drafts.pending(), key=lambda d: d.mention)
+        assert (x.replies, len(shown), first.claim) == ([], 4, RUMOUR)
+        other = await Database.open(bot.court.db.path)
+        assert await XDrafts(other).approve(first.id, "ed")
+        assert await XDrafts(other).reject(second.id, "ed")
+        await other.close()
+        assert not await bot.drafts.approve(second.id, "flo")
+        await bot.after()
+        assert [(reply.parent, reply.text) for reply in x.replies] == [(posts[0], first.text)]
+        await bot.after(days=2)
+        assert not await bot.drafts.approve(third.id, "ed")
+
+
+async def test_a_draft_whose_verdict_has_changed_cannot_be_sent(start, x):
+    async with start(mode="review") as bot:
+        for asker in ("ana", "bo"):
+            x.dm(asker, "follow")
+        x.post("ana", f"@{BOT} {RUMOUR}")
+        await bot.after()
+        x.dm("bo", f"follow https://x.com/ana/status/{next(iter(x.tweets))}")
+        await bot.after()
+        [old] = await bot.drafts.pending()
+        await bot.rule(RUMOUR, Rating.FALSE)
+        await bot.after()
+        assert not await bot.drafts.approve(old.id, "ed")
+        drafts = await bot.drafts.pending()
+        assert sorted(draft.kind for draft in drafts) == ["dm", "reply"]
+        for draft in drafts:
+            await bot.drafts.approve(draft.id, "ed")
+        await bot.after()
+        assert [reply.text.split()[0] for reply in x.replies] == ["False"]
+        assert all("rated this False" in x.dms_to(asker)[-1] for asker in ("ana", "bo"))
+
+
+async def test_a_dry_run_logs_and_never_sends_even_later(start, x, caplog):
+    caplog.set_level(logging.INFO, "bot.x")
+    async with start(mode="dry-run") as bot:
+        x.dm("ana", "follow")
+        x.post("ana", f"@{BOT} {RUMOUR}")
+        await bot.after()
+    async with start() as bot:
+        await bot.after()
+    assert "Unverified" in caplog.text
+    assert not {"create", "dm"} & set(x.calls)
+
+
+@pytest.mark.parametrize("arrived", [True, False])
+@pytest.mark.parametrize("endpoint", ["create", "dm"])
+async def test_a_crash_while_sending_neither_doubles_nor_loses(start, x, clock, endpoint, arrived):
+    async def crash(request):
+        running.cancel()
+        return html_page(500)
+
+    async with start() as bot:
+        x.post("ana", f"@{BOT} {RUMOUR}")
+        clock.advance(seconds=90)
+        await bot.adapter.tick()
+        await bot.court.drain()
+        x.dm("ana", "follow")
+        x.fail(endpoint, crash, done=arrived)
+        clock.advance(seconds=90)
+        running = asyncio.create_task(bot.adapter.run())
+        with pytest.raises(asyncio.CancelledError):
+            await running
+    async with start() as bot:
+        await bot.after()
+    assert (len(x.replies), len(x.dms_to("ana"))) == (1, 1)
+    assert x.calls.count(endpoint) == (1 if arrived else 2)
+
+
+async def test_a_reply_that_arrived_but_does_not_show_yet_is_not_doubled(bot, x):
+    x.post("ana", f"@{BOT} {RUMOUR}")
+    x.fail("create", problem(503, "Service Unavailable"), done=True)
+    x.lagging = True
+    await bot.after()
+    await bot.after()
+    assert (len(x.replies), x.calls.count("create")) == (1, 2)
+
+
+async def test_a_rate_limit_only_delays_a_reply_and_a_deleted_mention_drops_one(bot, x):
+    gone, kept = (x.post(asker, f"@{BOT} {RUMOUR}") for asker in ("ana", "bo"))
+    x.fail("create", problem(429, "Too Many Requests"))
+    await bot.after()
+    assert x.replies == []
+    gone.deleted = True
+    await bot.after()
+    assert [reply.parent for reply in x.replies] == [kept]
+    assert x.calls.count("create") == 3
+
+
+async def test_the_usage_cap_pauses_x_and_tells_the_operator_while_discord_goes_on(bot, x, inbox):
+    bot.court.attach("discord", inbox)
+    x.post("ana", f"@{BOT} {RUMOUR}")
+    x.fail("mentions", usage_cap())
+    await bot.after()
+    calls = len(x.calls)
+    await bot.court.submit(Request("1", Viewer(Person("discord", "7"), "guild"), RUMOUR))
+    await bot.after(minutes=30)
+    assert len(x.calls) == calls
+    [alert], [answer] = inbox.bodies(Alert), inbox.bodies(Answer)
+    assert "usage cap" in alert.text and answer.cards
+    assert "usage cap" in (await bot.court.operator.status()).notes[0]
+    await bot.after(minutes=30)
+    assert len(x.replies) == 1
+
+
+async def test_the_daily_cap_holds_and_work_resumes_the_next_day(start, x, clock):
+    async with start(daily_cap=0.15, replies_per_post=50) as bot:
+        for n in range(5):
+            x.post(f"fan{n}", f"@{BOT} {RUMOUR}")
+        await bot.after()
+        for n in range(5, 15):
+            x.post(f"fan{n}", f"@{BOT} {RUMOUR}")
+            await bot.after()
+        assert len(x.replies) < 15 and x.bill[clock().date()] <= 0.15
+    async with start(daily_cap=1) as bot:
+        await bot.after(hours=23)
+    assert len(x.replies) == 15
