@@ -146,14 +146,16 @@ class Cases:
 
     async def reopen(self, ids: Collection[int]) -> None:
         await self._db.execute(
-            "UPDATE claims SET reopened = reopened + 1 WHERE id IN (SELECT value FROM json_each(?))",
+            """UPDATE claims SET reopened = reopened + 1
+               WHERE id IN (SELECT value FROM json_each(?))""",
             (json.dumps(list(ids)),),
         )
 
-    async def reheard(self, case: Case) -> None:
+    async def reheard(self, case: Case, compared: str) -> None:
         """Subtracts, so that a ruling that came during the hearing is still waiting after it."""
         await self._db.execute(
-            "UPDATE claims SET reopened = reopened - ? WHERE id = ?", (case.reopened, case.id)
+            "UPDATE claims SET reopened = reopened - ?, compared = ? WHERE id = ?",
+            (case.reopened, compared, case.id),
         )
 
     async def set_prose(self, id: int, prose: Prose | None, *, wanted: bool = False) -> None:

@@ -3,7 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass
 
-from storage.codec import moment
+from storage.codec import moment, seconds
 from storage.database import Database
 from storage.records import Destination, Person, Route
 
@@ -42,16 +42,22 @@ class Letters:
             (now.timestamp(), request),
         )
 
-    async def add_edits(self, case: int, place: str | None, now: dt.datetime) -> None:
-        """One for each answer that shows the case, unless an unsent one will already be fresh."""
+    async def add_edits(
+        self, case: int, place: str | None, since: dt.datetime | None, now: dt.datetime
+    ) -> None:
+        """One for each answer that shows the case, unless an unsent one will already be fresh.
+
+        `since` leaves out the answers whose first verdict came before it.
+        """
         await self._db.execute(
             """INSERT INTO outbox (platform, route, target, request, edit, created, due)
                SELECT platform, 'reply', body ->> 'address', id, 1, ?1, ?1 FROM requests
-               WHERE id IN (SELECT request FROM cards WHERE claim = ?2)
+               WHERE id IN (SELECT request FROM cards JOIN verdicts ON verdicts.id = since
+                            WHERE cards.claim = ?2 AND time >= coalesce(?4, 0))
                AND (?3 IS NULL OR place = ?3)
                AND coalesce((SELECT min(attempts) > 0 FROM outbox WHERE request = requests.id),
                             message IS NOT NULL)""",
-            (now.timestamp(), case, place),
+            (now.timestamp(), case, place, seconds(since)),
         )
 
     async def due(

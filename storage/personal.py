@@ -13,7 +13,8 @@ _HELD = {
     "requests": f"""
         SELECT place, {_WHEN.format("received")} AS time, private, body ->> 'channel' AS channel,
                body ->> 'text' AS text, body ->> 'context' AS context, body ->> 'images' AS images,
-               body ->> 'roles' AS roles, reading ->> 'read' AS screenshot
+               body ->> 'remark' AS remark, body ->> 'roles' AS roles,
+               reading ->> 'read' AS screenshot
         FROM requests WHERE asker = ?""",
     "checks": """
         SELECT cards.id, place, judgement ->> 'claim' AS claim, judgement ->> 'verdict' AS verdict
@@ -37,7 +38,8 @@ _HELD = {
         WHERE person = ?""",
 }
 _ERASE = (
-    "UPDATE cards SET legitimacy = NULL WHERE request IN (SELECT id FROM requests WHERE author = ?1)",
+    """UPDATE cards SET legitimacy = NULL
+       WHERE request IN (SELECT id FROM requests WHERE author = ?1)""",
     "DELETE FROM readings WHERE digest IN (SELECT digest FROM requests WHERE author = ?1)",
     # Someone else's check of this person's post stands, with no trace of who wrote it.
     """UPDATE requests SET author = NULL, body = json_set(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from pipeline.types import Claim, Rating, Verdict
+from pipeline.types import Claim, Match, Rating, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +47,8 @@ class Request:
     roles: tuple[str, ...] = ()
     context: str = ""
     """Text that only helps to resolve "he" and "it"."""
+    remark: str = ""
+    """The asker's own words beside someone's post. A claim in them is checked in its place."""
     images: tuple[str, ...] = ()
     author: Person | None = None
     """Who posted the text. None for a forward, and for a claim typed as a question to the bot."""
@@ -60,13 +62,16 @@ class Request:
     private: bool = False
 
 
+Maker = Literal["author", "site"] | None
+"""Whose history a claim belongs in. None where it was doubted, debunked or only passed on."""
+
+
 @dataclass(frozen=True, slots=True)
 class Assertion:
     """A claim found in a request, and how it came to be there."""
 
     claim: Claim
-    maker: Literal["author", "site"] | None = None
-    """Whose history it belongs in. None where it was doubted, debunked or only passed on."""
+    maker: Maker = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +84,8 @@ class Reading:
     """With no claims: why not, as a verdict. None for a request that was refused."""
     read: str | None = None
     """The text read from a screenshot."""
+    nearest: tuple[Match, ...] = ()
+    """Fact-checks related to the whole text, where that says more than its main claim."""
 
 
 @dataclass(frozen=True, slots=True)

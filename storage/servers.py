@@ -46,3 +46,7 @@ class Servers:
             (by.person.key, by.place, since.timestamp()),
         )
         return [row[0] for row in rows]
+
+    async def is_disputed(self, place: str, card: int) -> bool:
+        sql = "SELECT 1 FROM audit WHERE place = ? AND action = 'dispute' AND card = ?"
+        return 0 < card < 2**63 and bool(await self._db.fetch_one(sql, (place, card)))

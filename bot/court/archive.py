@@ -1,0 +1,72 @@
+"""Stored checks as cards. Importing this loads no model library."""
+
+import datetime as dt
+from collections.abc import AsyncIterator
+from dataclasses import replace
+
+from bot.court.types import Card, Cause, Look, Override
+from pipeline.types import NEUTRAL, Judgement, Verdict
+from storage.cards import StoredCard, StoredCards
+from storage.database import Database
+
+LATEST_LOOKS = 5
+_PAGE = 100
+
+
+def card_of(stored: StoredCard) -> Card:
+    judgement = stored.verdicts[-1][2]
+    looks = [look_of(then, time, cause) for time, cause, then in stored.verdicts]
+    if prose := stored.prose:
+        judgement = replace(judgement, whats_true=prose.whats_true, whats_false=prose.whats_false)
+    if override := stored.override:
+        judgement = _overridden(judgement, override)
+        earlier = [look for look in looks if look.time <= override.time]
+        looks = [*earlier, look_of(judgement, override.time, Cause.MODERATOR)]
+    platform, _, server = stored.place.partition(":")
+    return Card(
+        stored.id,
+        judgement,
+        stored.asked,
+        (looks[0], *looks[1:][-LATEST_LOOKS:]),
+        None if override else stored.due,
+        override,
+        stored.private,
+        stored.claim.speaker,
+        stored.claim.source_url,
+        platform,
+        server or None,
+    )
+
+
+def look_of(judgement: Judgement, time: dt.datetime, cause: Cause) -> Look:
+    return Look(time, judgement.verdict, judgement.rating, judgement.confidence, cause)
+
+
+async def export(
+    db: Database,
+    since: dt.datetime | None = None,
+    *,
+    server: str | None = None,
+    private: bool = False,
+) -> AsyncIterator[Card]:
+    """Every check, oldest first. No member's legitimacy is applied, so none can be inferred."""
+    after = 0
+    while page := await StoredCards(db).page(after, since, server, private, _PAGE):
+        for stored in page:
+            yield card_of(stored)
+        after = page[-1].id
+
+
+def _overridden(judgement: Judgement, override: Override) -> Judgement:
+    """The sides stay under a correction, as the evidence that the moderator overruled."""
+    rating = override.rating
+    confidence = rating.confidence if rating else NEUTRAL
+    changed = replace(
+        judgement,
+        verdict=rating.verdict if rating else Verdict.UNVERIFIED,
+        rating=rating,
+        confidence=confidence,
+        evidence_confidence=confidence,
+        note=None,
+    )
+    return changed if rating else replace(changed, whats_true=(), whats_false=())

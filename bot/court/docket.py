@@ -1,0 +1,137 @@
+"""The queue: a request is stored first, and is done with only when its answer is stored too."""
+
+import datetime as dt
+import logging
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from bot.court.admission import Admission
+from bot.court.admission import Busy as Busy
+from bot.court.caseload import Caseload
+from bot.court.hearing import digest
+from bot.court.histories import Histories
+from bot.court.intake import Intake
+from bot.court.pause import Pause
+from bot.court.pump import Pump
+from bot.court.turns import Locks, Rota
+from bot.court.types import Clock, Request
+from bot.outbox import Outbox
+from pipeline.limits import Refused
+from pipeline.types import Claim, site_of
+from storage.cards import StoredCards
+from storage.cases import Case
+from storage.database import Database, StorageError
+from storage.records import Reading
+from storage.requests import Filed, Requests
+
+log = logging.getLogger(__name__)
+
+AT_ONCE = 8
+"""Requests in hand, so that one's wait for the web overlaps another's time in the models."""
+READING_LASTS = dt.timedelta(hours=24)
+_RETRIES = (dt.timedelta(0), dt.timedelta(seconds=30))
+_MOST_STARTS = 20
+"""A request that is in hand at this many deaths of the process is taken to be their cause."""
+_FAILED = "Something went wrong on my side, so I have no verdict. Please ask again later."
+
+
+class Docket:
+    def __init__(
+        self,
+        db: Database,
+        admission: Admission,
+        intake: Intake,
+        caseload: Caseload,
+        histories: Histories,
+        outbox: Outbox,
+        first_step: dt.timedelta,
+        clock: Clock,
+    ) -> None:
+        self._db = db
+        self._requests = Requests(db)
+        self._cards = StoredCards(db)
+        self._pause = Pause(db)
+        self._admission = admission
+        self._intake = intake
+        self._caseload = caseload
+        self._histories = histories
+        self._outbox = outbox
+        self._first_step = first_step
+        self._clock = clock
+        self._locks = Locks()
+        self._rota = Rota()
+        self.pump = Pump(self._due, self._work, AT_ONCE, clock)
+
+    async def submit(self, request: Request) -> bool:
+        try:
+            # Inside the transaction, so that requests that arrive together cannot share a place.
+            async with self._db.transaction():
+                if await self._requests.find(request.asker.person.platform, request.key):
+                    return False
+                request, now = await self._admission.admit(request), self._clock()
+                content = digest([_content(request)])
+                await self._requests.add(request, content, now, now + self._first_step)
+                self._db.after_commit(self.pump.kick)
+        except StorageError as error:
+            raise Busy("I cannot store requests just now. Please ask again later.") from error
+        return True
+
+    async def _due(self, taken: Collection[int]) -> Iterable[int]:
+        if await self._pause.get():
+            return ()
+        return self._rota.order(await self._requests.due(self._clock()), taken)
+
+    async def _work(self, id: int) -> None:
+        await self._requests.start(id)
+        if (filed := await self._requests.get(id)) is None:
+            return
+        try:
+            if filed.starts > _MOST_STARTS:
+                raise RuntimeError("The process has died too often while checking this request.")
+            reading = await self._read(filed)
+            cases = [await self._caseload.case_for(a) for a in reading.assertions]
+            await self._finish(id, reading, cases)
+        except Refused as refusal:
+            await self._finish(id, Reading(note=str(refusal)), [])
+        except StorageError:
+            raise
+        except Exception as error:
+            log.exception("Request %d failed.", id)
+            if filed.failures < len(_RETRIES):
+                await self._requests.fail(id, self._clock() + _RETRIES[filed.failures])
+                return
+            await self._finish(id, Reading(note=_FAILED), [])
+            text = f"A check failed ({type(error).__name__}), and its asker was told. See the log."
+            await self._outbox.alert("check.failed", text)
+
+    async def _read(self, filed: Filed) -> Reading:
+        """A hundred people who send one link cause one fetch and one search for claims."""
+        async with self._locks[filed.digest]:
+            now, request = self._clock(), filed.request
+            if reading := await self._requests.recall(filed.digest, now - READING_LASTS):
+                return reading
+            reading = replace(await self._intake.read(*_content(request)), nearest=())
+            # With a note, something was unreadable or unrated, and may not be next time.
+            if not reading.note:
+                await self._requests.remember(filed.digest, reading, now)
+            return reading
+
+    async def _finish(self, id: int, reading: Reading, cases: list[Case]) -> None:
+        async with self._db.transaction():
+            # Read again, since its asker or its author may have erased their data meanwhile.
+            if (filed := await self._requests.get(id)) is None:
+                return
+            heard = list(zip(reading.assertions, cases, strict=True))
+            legitimacy = await self._histories.enter(filed.request, heard)
+            for assertion, case in heard:
+                own = legitimacy if assertion.maker == "author" else None
+                await self._cards.add(id, case.id, own, self._clock())
+            await self._requests.finish(id, replace(reading, assertions=()))
+            await self._outbox.answer(id)
+
+
+def _content(request: Request) -> tuple[Claim, str, tuple[str, ...], str]:
+    """A Discord message never turns up as evidence, so its link need not set its claim apart."""
+    source = None if site_of(request.source_url) == "discord.com" else request.source_url
+    said = Claim(request.text, request.speaker, request.date, source)
+    return said, request.context, request.images, request.remark

@@ -1,0 +1,53 @@
+"""Builds a whole court, for the bot, the command line and the tests alike."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+
+import aiohttp
+
+from bot.court.service import Court
+from bot.court.types import Clock, utc_now
+from bot.known import KnownClaims
+from bot.settings import Secrets, Settings
+from bot.workers import LocalWorkers, Workers
+from pipeline.models import Models
+from pipeline.models.memo import Floats
+from storage.database import Database
+
+
+@asynccontextmanager
+async def open_court(
+    settings: Settings,
+    models: Models | None = None,
+    clock: Clock = utc_now,
+    *,
+    secrets: Secrets | None = None,
+) -> AsyncIterator[Court]:
+    """Nothing runs until a request is submitted or `sweep` is called."""
+    async with AsyncExitStack() as stack:
+        db = await Database.open(settings.storage.database)
+        stack.push_async_callback(db.close)
+        workers = await _workers(settings, models)
+        stack.push_async_callback(workers.close)
+        known = KnownClaims(db, partial(workers.run, _embed))
+        await known.open()
+        session = await stack.enter_async_context(aiohttp.ClientSession())
+        secrets = secrets or Secrets.from_environment()
+        court = Court(settings, secrets, db, known, workers, session, clock)
+        stack.push_async_callback(court.gatherer.close)
+        stack.push_async_callback(court.stop)
+        yield court
+        await court.stop(settings.ops.drain)
+
+
+async def _workers(settings: Settings, models: Models | None) -> Workers:
+    if settings.workers.backend == "local":
+        return LocalWorkers(models or Models())
+    from bot.cluster import RayWorkers
+
+    return await RayWorkers.start(settings.workers)
+
+
+def _embed(texts: Sequence[str], models: Models) -> Floats:
+    return models.embed(texts)

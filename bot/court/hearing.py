@@ -1,0 +1,94 @@
+"""One look at a claim: known rulings first, then the evidence, then the judge."""
+
+import datetime as dt
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bot.gathering import Gatherer
+from bot.known import KnownClaims
+from bot.workers import Workers
+from pipeline.exfake.source import topic_of
+from pipeline.judge import judge
+from pipeline.limits import REPORTS
+from pipeline.types import Basis, Claim, Evidence, FactCheck, Judgement, Report
+from storage.cases import Finding, Subject
+
+
+def digest(parts: Iterable[object]) -> str:
+    """The same for the same parts, in any order."""
+    return hashlib.blake2b(
+        "\n".join(sorted(map(ascii, parts))).encode(), digest_size=16
+    ).hexdigest()
+
+
+class Hearing:
+    """It stores nothing, so the bot and a one-off check share it.
+
+    Given an `earlier` finding, it calls no model unless there is something new to weigh.
+    """
+
+    def __init__(self, known: KnownClaims, gatherer: Gatherer, workers: Workers) -> None:
+        self._known = known
+        self._gatherer = gatherer
+        self._workers = workers
+
+    async def subject(self, claim: Claim, legitimacy: float) -> Subject:
+        vector = await self._known.vector(claim.text)
+        topic = await self._workers.run(topic_of, claim.text)
+        return Subject(claim, topic, vector.astype(np.float32).tobytes(), legitimacy)
+
+    async def by_rulings(
+        self, subject: Subject, earlier: Finding | None = None, as_of: dt.date | None = None
+    ) -> Finding:
+        """The claim against the index alone. Nothing is searched for."""
+        return await self._compared(subject, await self._nearest(subject, as_of), earlier)
+
+    async def in_full(
+        self,
+        subject: Subject,
+        earlier: Finding | None = None,
+        as_of: dt.date | None = None,
+        supplied: Sequence[Report] = (),
+    ) -> Finding:
+        checks = await self._nearest(subject, as_of)
+        ruled = await self._compared(subject, checks, earlier)
+        if ruled.judgement.basis is Basis.FACT_CHECK:
+            return ruled
+        gathered = await self._gatherer.gather(subject.claim, as_of)
+        # Kept in the index, a ruling that Google found still stands when Google is down.
+        if await self._known.add(gathered.checks):
+            checks = await self._nearest(subject, as_of)
+        timely = (r for r in supplied if not (as_of and r.date and r.date > as_of))
+        # Earlier reports stay, so that a source that is down takes nothing back.
+        found = (*timely, *gathered.reports, *(earlier.reports if earlier else ()))
+        distinct: dict[tuple[str | None, str | None, str], Report] = {}
+        for report in found:
+            distinct.setdefault((report.url, report.title, report.text), report)
+        reports = tuple(distinct.values())[:REPORTS]
+        evidence = Evidence(reports, checks, gathered.posts, gathered.failed)
+        compared, weighed = digest(checks), digest([*checks, *distinct, *gathered.posts])
+        if earlier and earlier.weighed == weighed:
+            return replace(earlier, judgement=replace(earlier.judgement, failed=gathered.failed))
+        judgement = await self._judge(subject, evidence)
+        cited = {line.url for line in judgement.official}
+        quoted = tuple(post for post in gathered.posts if post.url and post.url in cited)
+        return Finding(judgement, compared, weighed, reports, quoted)
+
+    async def _nearest(self, subject: Subject, as_of: dt.date | None) -> tuple[FactCheck, ...]:
+        vector = np.frombuffer(subject.vector, np.float32)
+        return await self._known.nearest(subject.claim.text, as_of, vector)
+
+    async def _compared(
+        self, subject: Subject, checks: tuple[FactCheck, ...], earlier: Finding | None
+    ) -> Finding:
+        compared = digest(checks)
+        if earlier and earlier.compared == compared:
+            return earlier
+        judgement = await self._judge(subject, Evidence(checks=checks))
+        return Finding(judgement, compared, reports=earlier.reports if earlier else ())
+
+    async def _judge(self, subject: Subject, evidence: Evidence) -> Judgement:
+        return await self._workers.run(judge, subject.claim, evidence, subject.legitimacy)

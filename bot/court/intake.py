@@ -1,0 +1,142 @@
+"""From what someone sent (words, links, screenshots) to the claims in it."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from bot.court.hearing import Hearing
+from bot.gathering import Gatherer
+from bot.known import KnownClaims
+from bot.workers import Workers
+from pipeline.claims.finder import MOST_CLAIMS, find_claims
+from pipeline.claims.links import LINK, canonical, links_in
+from pipeline.claims.types import Found
+from pipeline.limits import TEXT_CHARS, Refused, require_within
+from pipeline.sources.page import Kind, Page
+from pipeline.types import NEUTRAL, Claim, Match, Relation
+from storage.records import Assertion, Maker, Reading
+
+ATTACHMENTS = 3
+"""Screenshots and links read for one request."""
+_POST_CHARS = 500
+"""Up to this size, a whole text may be one rated claim spread over several sentences."""
+
+
+class Intake:
+    def __init__(
+        self, known: KnownClaims, gatherer: Gatherer, hearing: Hearing, workers: Workers
+    ) -> None:
+        self._known = known
+        self._gatherer = gatherer
+        self._hearing = hearing
+        self._workers = workers
+
+    async def read(
+        self,
+        said: Claim,
+        context: str = "",
+        images: Sequence[str | bytes] = (),
+        remark: str = "",
+        as_of: dt.date | None = None,
+    ) -> Reading:
+        """`said` holds the whole text, and what is known of who said it, when and where.
+
+        The sender's own words come first. An unreadable link or image refuses the request only
+        where nothing else in it can be checked.
+        """
+        require_within(len(said.text), TEXT_CHARS, "That text")
+        if remark.strip() and (asked := await self._remarked(remark, said.text)):
+            return asked
+        links, words = links_in(said.text), LINK.sub("", said.text).strip()
+        readings, refusal = [], None
+        if words or not (links or images):
+            own = replace(said, source_url=canonical(links[0])) if links else said
+            # With something attached, "is this true?" asks about that, not the message above.
+            above = "" if links or images else context
+            readings.append(await self._claims(own, above, "author", as_of))
+        attachments = [partial(self._gatherer.read_image, image) for image in images]
+        attachments += [partial(self._gatherer.read_link, link) for link in links]
+        for attachment in attachments[:ATTACHMENTS]:
+            if sum(len(reading.assertions) for reading in readings) < MOST_CLAIMS:
+                try:
+                    readings.append(await self._claims_on(await attachment(), said, as_of))
+                except Refused as refused:
+                    refusal = refusal or refused
+        return _together(readings, refusal)
+
+    async def _remarked(self, remark: str, post: str) -> Reading | None:
+        """The asker's own claim or link, where they add one to the post that they reply to."""
+        if links_in(remark):
+            reading = await self.read(Claim(remark))
+            kept = (a if a.maker == "site" else replace(a, maker=None) for a in reading.assertions)
+            return replace(reading, assertions=tuple(kept))
+        # Tried bare first, because "is this true?" with a context takes the context's claims.
+        if not (await self._workers.run(find_claims, remark, "")).cleaned:
+            return None
+        found = await self._workers.run(find_claims, remark, post)
+        assertions = tuple(Assertion(Claim(claim.text)) for claim in found.claims)
+        return Reading(assertions) if assertions else None
+
+    async def _claims_on(self, page: Page, said: Claim, as_of: dt.date | None) -> Reading:
+        """A page's claims are the page's, never those of whoever passed it on."""
+        if page.kind is Kind.FACT_CHECK:
+            await self._known.add(page.checks)
+            rated = [Claim(c.statement, c.speaker, c.stated or c.published) for c in page.checks]
+            return Reading(tuple(map(Assertion, rated or [Claim(page.text, page.author)])))
+        source = canonical(page.url) if page.url and page.kind is not Kind.IMAGE else None
+        claim = Claim(page.text[:TEXT_CHARS], said.speaker, page.date or said.date, source)
+        maker: Maker = "site" if page.kind is Kind.ARTICLE else None
+        reading = await self._claims(claim, page.title or "", maker, as_of)
+        return replace(reading, read=page.text) if page.kind is Kind.IMAGE else reading
+
+    async def _claims(
+        self, said: Claim, context: str, maker: Maker, as_of: dt.date | None
+    ) -> Reading:
+        found = await self._workers.run(find_claims, said.text, context)
+        assertions = [
+            Assertion(replace(said, text=claim.text), maker if claim.endorsed else None)
+            for claim in found.claims
+        ]
+        if not _may_be_one_claim(found):
+            return Reading(tuple(assertions), found.note, None if assertions else found.verdict)
+        # A text that matches a fact-check is a claim, however much it sounds like talk.
+        whole = replace(said, text=found.cleaned)
+        nearest = await self._nearest(whole, as_of)
+        if is_rated(nearest):
+            parts = [await self._nearest(assertion.claim, as_of) for assertion in assertions]
+            if not any(map(is_rated, parts)):
+                endorsed = assertions and all(assertion.maker for assertion in assertions)
+                return Reading((Assertion(whole, maker if endorsed else None),))
+        if not assertions:
+            return Reading(note=found.note, verdict=found.verdict, nearest=nearest)
+        return Reading(tuple(assertions), nearest=() if is_rated(nearest) else nearest)
+
+    async def _nearest(self, claim: Claim, as_of: dt.date | None) -> tuple[Match, ...]:
+        subject = await self._hearing.subject(claim, NEUTRAL)
+        return (await self._hearing.by_rulings(subject, as_of=as_of)).judgement.matches
+
+
+def is_rated(matches: Sequence[Match]) -> bool:
+    """Whether any of them is about the very claim, and not merely near it."""
+    return any(match.relation is not Relation.RELATED for match in matches)
+
+
+def _may_be_one_claim(found: Found) -> bool:
+    if not found.claims:
+        return bool(found.cleaned)
+    return len(found.claims[0].text) + 1 < len(found.cleaned) <= _POST_CHARS
+
+
+def _together(readings: Sequence[Reading], refusal: Refused | None) -> Reading:
+    assertions: dict[str, Assertion] = {}
+    for assertion in (a for reading in readings for a in reading.assertions):
+        assertions.setdefault(assertion.claim.text.casefold(), assertion)
+    read = "\n\n".join(reading.read for reading in readings if reading.read) or None
+    if assertions:
+        main = next(reading for reading in readings if reading.assertions)
+        note = str(refusal) if refusal else None
+        return Reading(tuple(assertions.values())[:MOST_CLAIMS], note, None, read, main.nearest)
+    if refusal:
+        raise refusal
+    return replace(readings[-1], read=read)

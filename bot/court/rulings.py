@@ -1,0 +1,89 @@
+"""What a new ruling sets off: claims are reopened and subscribers told."""
+
+import asyncio
+import datetime as dt
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from bot.court.pump import Pump
+from bot.court.subscriptions import Subscriptions
+from bot.court.types import Clock
+from bot.known import KnownClaims
+from bot.workers import Workers
+from pipeline.exfake.source import topic_of
+from pipeline.models.memo import Floats
+from pipeline.types import FactCheck
+from storage.cases import Cases
+from storage.cursors import Cursors
+from storage.database import Database
+
+NEWS = dt.timedelta(days=7)
+"""An older ruling, as from an import or the archive, is announced to nobody."""
+NEAR = 0.35
+"""The cosine from which a ruling earns a claim another look. The verifier does the deciding."""
+_RULINGS, _CLAIMS = 1000, 5000
+_CURSOR = "court.rulings"
+
+
+class RulingWatch:
+    """It follows the index by a stored revision, so neither a crash nor an import is missed."""
+
+    def __init__(
+        self,
+        db: Database,
+        known: KnownClaims,
+        subscriptions: Subscriptions,
+        workers: Workers,
+        reopen: dt.timedelta,
+        steps: Pump[tuple[int, str]],
+        clock: Clock,
+    ) -> None:
+        self._db = db
+        self._cases = Cases(db)
+        self._cursors = Cursors(db)
+        self._known = known
+        self._subscriptions = subscriptions
+        self._workers = workers
+        self._reopen = reopen
+        self._steps = steps
+        self._clock = clock
+        self.pump = Pump(self._due, self._catch_up, 1, clock)
+
+    async def _due(self, _: Collection[int]) -> list[int]:
+        seen = int(await self._cursors.get(_CURSOR) or 0)
+        return [seen] if await self._known.since(seen, 1) else []
+
+    async def _catch_up(self, seen: int) -> None:
+        if not (batch := await self._known.since(seen, _RULINGS)):
+            return
+        rated = [(check, vector) for _, check, vector in batch if not check.paraphrased]
+        near = await self._claims_near([vector for _, vector in rated])
+        news = [
+            (check, await self._workers.run(topic_of, check.statement))
+            for check, _ in rated
+            if self._is_news(check)
+        ]
+        async with self._db.transaction():
+            await self._cases.reopen(near)
+            await self._subscriptions.announce_rulings(news)
+            await self._cursors.set(_CURSOR, str(batch[-1][0]))
+        self._steps.kick()
+
+    def _is_news(self, check: FactCheck) -> bool:
+        recent = check.published and self._clock().date() - check.published <= NEWS
+        return bool(recent and check.rating)
+
+    async def _claims_near(self, rulings: Sequence[Floats]) -> list[int]:
+        near: list[int] = []
+        since, after = self._clock() - self._reopen, 0
+        while rulings and (page := await self._cases.vectors(since, after, _CLAIMS)):
+            near += await asyncio.to_thread(_near, page, rulings)
+            after = max(page)
+        return near
+
+
+def _near(claims: Mapping[int, bytes], rulings: Sequence[Floats]) -> list[int]:
+    vectors = np.frombuffer(b"".join(claims.values()), np.float32).reshape(len(claims), -1)
+    closest = (vectors @ np.stack(rulings).T).max(axis=1)
+    return [id for id, cosine in zip(claims, closest, strict=True) if cosine >= NEAR]

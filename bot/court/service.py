@@ -1,0 +1,148 @@
+"""The front of the service. Each part behind it has one job, and a module of its own."""
+
+import asyncio
+import datetime as dt
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import aiohttp
+
+from bot.court.admission import Admission
+from bot.court.cards import Cards
+from bot.court.caseload import Caseload
+from bot.court.docket import Docket
+from bot.court.hearing import Hearing
+from bot.court.histories import Histories
+from bot.court.intake import Intake, is_rated
+from bot.court.moderation import Moderation
+from bot.court.operator import Operator
+from bot.court.privacy import Privacy
+from bot.court.pump import Pump
+from bot.court.rationales import Rationales
+from bot.court.rulings import RulingWatch
+from bot.court.subscriptions import Subscriptions
+from bot.court.types import Adapter, Clock, Outcome, Request
+from bot.gathering import Gatherer
+from bot.known import KnownClaims
+from bot.outbox import Outbox
+from bot.settings import Secrets, Settings
+from bot.workers import Workers
+from pipeline.defense.writers import build_writer
+from pipeline.limits import REPORT_CHARS, REPORTS, require_within
+from pipeline.types import Claim, Judgement, Report, Verdict
+from storage.database import Database
+
+
+class Court:
+    """Build one with `bot.court.factory.open_court`. A user's mistake raises `Refused`."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        secrets: Secrets,
+        db: Database,
+        known: KnownClaims,
+        workers: Workers,
+        session: aiohttp.ClientSession,
+        clock: Clock,
+    ) -> None:
+        self.settings, self.db, self.known = settings, db, known
+        self.workers, self.session, self.clock = workers, session, clock
+        schedule, capacity = settings.schedule, settings.workers.queue
+
+        self.cards = Cards(db, workers)
+        self._outbox = outbox = Outbox(db, self.cards.answer_to, clock)
+        self.histories = histories = Histories(db, settings.legitimacy, known, clock)
+        self.subscriptions = followers = Subscriptions(db, self.cards, outbox, clock)
+        self.moderation = Moderation(db, self.cards, histories, followers, outbox, clock)
+        self.privacy = Privacy(db, settings, outbox, clock)
+        self.operator = Operator(db, known, outbox, capacity, clock)
+        self.gatherer = Gatherer(
+            settings.sources,
+            db,
+            run=workers.run,
+            clock=clock,
+            watch=schedule.steps[-1],
+            google_key=secrets.google_key,
+            on_deleted=self.privacy.purge,
+        )
+
+        self._admission = Admission(db, capacity, clock)
+        self._hearing = hearing = Hearing(known, self.gatherer, workers)
+        self._intake = Intake(known, self.gatherer, hearing, workers)
+        writer = build_writer(settings.rationale, session, secrets.openai_key)
+        self._rationales = Rationales(db, writer, workers, outbox, clock)
+        cases = Caseload(
+            db, schedule, known, hearing, histories, followers, self._rationales, outbox, clock
+        )
+        self._docket = Docket(
+            db, self._admission, self._intake, cases, histories, outbox, schedule.steps[0], clock
+        )
+        watch = RulingWatch(db, known, followers, workers, schedule.reopen, cases.pump, clock)
+        self._background: list[Pump[Any]] = [watch.pump, cases.pump, self._rationales.pump]
+
+    def attach(self, platform: str, adapter: Adapter) -> None:
+        """Until a platform is attached, its notices wait in the database."""
+        self._outbox.attach(platform, adapter)
+
+    async def admit(self, request: Request) -> Request:
+        """Refuse now what `submit` would refuse, storing nothing."""
+        return await self._admission.admit(request)
+
+    async def submit(self, request: Request) -> bool:
+        """Store the request; its answer comes through the adapter. False for a repeated key."""
+        return await self._docket.submit(request)
+
+    async def check(
+        self,
+        text: str,
+        *,
+        reports: Sequence[Report] = (),
+        speaker: str | None = None,
+        date: dt.date | None = None,
+        as_of: dt.date | None = None,
+        image: bytes | None = None,
+        main_only: bool = False,
+    ) -> Outcome:
+        """Read and judge as `submit` does, but at once, leaving no case and no history behind."""
+        require_within(len(reports), REPORTS, "That claim", "reports")
+        require_within(sum(len(r.text) for r in reports), REPORT_CHARS, "That claim's evidence")
+        said = Claim(text, speaker, date or as_of)
+        reading = await self._intake.read(said, images=[image] if image else [], as_of=as_of)
+        judgements = []
+        for assertion in reading.assertions[: 1 if main_only else None]:
+            legitimacy = await self.histories.public_legitimacy(assertion, as_of)
+            subject = await self._hearing.subject(assertion.claim, legitimacy)
+            finding = await self._hearing.in_full(subject, as_of=as_of, supplied=reports)
+            judgements.append(await self._rationales.reworded(finding.judgement))
+        nothing = Judgement(text, reading.verdict or Verdict.NO_CLAIM, note=reading.note)
+        main, *others = judgements or [nothing]
+        if reading.nearest and not is_rated(main.matches):
+            main = replace(main, matches=reading.nearest)
+        return Outcome((main, *others), reading.read)
+
+    async def sweep(self) -> None:
+        """Start whatever is due: stored requests, steps, new rulings, prose and notices."""
+        await self.operator.watch_storage()
+        for pump in self._pumps:
+            pump.kick()
+
+    async def drain(self) -> None:
+        """Wait until nothing is running."""
+        while tasks := {task for pump in self._pumps for task in pump.tasks}:
+            await asyncio.wait(tasks)
+
+    async def stop(self, grace: dt.timedelta = dt.timedelta(0)) -> None:
+        """Answer accepted requests for up to `grace`. The rest resume at the next start."""
+        for pump in self._background:
+            await pump.halt()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.drain(), grace.total_seconds())
+        for pump in self._pumps:
+            await pump.halt()
+
+    @property
+    def _pumps(self) -> list[Pump[Any]]:
+        return [self._docket.pump, *self._background, *self._outbox.pumps.values()]

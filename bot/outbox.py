@@ -1,0 +1,170 @@
+"""Notices on their way out: stored with the change that they announce, deleted once sent."""
+
+import asyncio
+import datetime as dt
+import logging
+import secrets
+from collections.abc import Awaitable, Callable, Collection
+from functools import partial
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from bot.court.pause import Pause
+from bot.court.pump import Pump
+from bot.court.types import (
+    Adapter,
+    Alert,
+    Answer,
+    Clock,
+    Destination,
+    Dispute,
+    NewRuling,
+    Notice,
+    Route,
+    TryLater,
+    Undeliverable,
+    Update,
+)
+from storage.codec import decode, encode
+from storage.database import Database, StorageError
+from storage.letters import Letter, Letters
+from storage.requests import Requests
+
+log = logging.getLogger(__name__)
+
+AT_ONCE = 8
+SEND_SECONDS = 60
+GIVE_UP = dt.timedelta(days=3)
+ALERT_EVERY = dt.timedelta(days=1)
+_FIRST_WAIT, _LONGEST_WAIT = 5, 3600
+
+Body = Update | NewRuling | Dispute | Alert
+_BODY: Any = Annotated[Body, Field(discriminator="kind")]
+
+
+class Outbox:
+    """Each platform has its own pump, so that trouble on one never holds up another."""
+
+    def __init__(
+        self, db: Database, answer_to: Callable[[int], Awaitable[Answer | None]], clock: Clock
+    ) -> None:
+        self._db = db
+        self._letters = Letters(db)
+        self._requests = Requests(db)
+        self._pause = Pause(db)
+        self._answer_to = answer_to
+        self._clock = clock
+        self._adapters: dict[str, Adapter] = {}
+        self._unrecorded: dict[int, tuple[Letter, str | None]] = {}
+        """Sent, but not yet crossed off, because the database would not take the write."""
+        self._unstored_alerts: dict[str, dt.datetime] = {}
+        self.pumps: dict[str, Pump[int]] = {}
+
+    def attach(self, platform: str, adapter: Adapter) -> None:
+        self._adapters[platform] = adapter
+        if platform not in self.pumps:
+            due = partial(self._due, platform)
+            self.pumps[platform] = Pump(due, self._send, AT_ONCE, self._clock)
+
+    def kick(self) -> None:
+        for pump in self.pumps.values():
+            pump.kick()
+
+    async def post(self, to: Destination, body: Body) -> None:
+        card = body.card.id if isinstance(body, Update | Dispute) else None
+        by = body.by if isinstance(body, Dispute) else None
+        await self._letters.add(to, encode(body), card, by, self._clock())
+        self._db.after_commit(self.kick)
+
+    async def answer(self, request: int) -> None:
+        await self._letters.add_answer(request, self._clock())
+        self._db.after_commit(self.kick)
+
+    async def refresh(
+        self, case: int, *, place: str | None = None, since: dt.datetime | None = None
+    ) -> None:
+        """Edit the answers that show this case."""
+        await self._letters.add_edits(case, place, since, self._clock())
+        self._db.after_commit(self.kick)
+
+    async def alert(self, key: str, text: str) -> None:
+        """Tell the operator, in the log and on every platform, at most once a day for a key."""
+        try:
+            async with self._db.transaction():
+                if await self._letters.first_alert(key, self._clock(), ALERT_EVERY):
+                    log.warning(text)
+                    for platform in list(self._adapters):
+                        await self.post(Destination(platform, Route.OPERATOR), Alert(text))
+        except StorageError:
+            await self._alert_unstored(key, text)
+
+    async def _alert_unstored(self, key: str, text: str) -> None:
+        """One attempt with nothing stored, because the trouble may be the database itself."""
+        last, now = self._unstored_alerts.get(key), self._clock()
+        if last and now - last < ALERT_EVERY:
+            return
+        self._unstored_alerts[key] = now
+        log.warning(text)
+        sends = (
+            adapter.deliver(
+                Notice(secrets.token_hex(12), Destination(name, Route.OPERATOR), Alert(text))
+            )
+            for name, adapter in self._adapters.items()
+        )
+        timed = (asyncio.wait_for(send, SEND_SECONDS) for send in sends)
+        await asyncio.gather(*timed, return_exceptions=True)
+
+    async def _due(self, platform: str, taken: Collection[int]) -> list[int]:
+        paused = await self._pause.get()
+        return await self._letters.due(platform, self._clock(), paused, len(taken) + AT_ONCE)
+
+    async def _send(self, id: int) -> None:
+        if id not in self._unrecorded:
+            if (letter := await self._letters.begin(id)) is None:
+                return
+            try:
+                self._unrecorded[id] = letter, await self._deliver(letter)
+            except Undeliverable as error:
+                log.info("A %s on %s cannot arrive: %s", letter.to.route, letter.to.platform, error)
+                self._unrecorded[id] = letter, None
+            except StorageError:
+                raise
+            except Exception as error:
+                await self._retry(id, letter, error)
+                return
+        letter, message = self._unrecorded[id]
+        async with self._db.transaction():
+            await self._letters.remove(id)
+            if letter.request:
+                await self._requests.answered_in(letter.request, message)
+        del self._unrecorded[id]
+
+    async def _deliver(self, letter: Letter) -> str | None:
+        """Gives the message that later edits go to."""
+        body: Answer | Body | None
+        if letter.body:
+            body = decode(_BODY, letter.body)
+        else:
+            body = await self._answer_to(letter.request or 0)
+        replaces = body.replaces if isinstance(body, Answer) else None
+        if body is None or (letter.edit and not replaces):
+            return None
+        notice = Notice(letter.nonce, letter.to, body, letter.attempts > 1)
+        async with asyncio.timeout(SEND_SECONDS):
+            return await self._adapters[letter.to.platform].deliver(notice) or replaces
+
+    async def _retry(self, id: int, letter: Letter, error: Exception) -> None:
+        platform, now = letter.to.platform, self._clock()
+        if isinstance(error, TryLater):
+            log.info("%s asks for a wait of %.0f s: %s", platform, error.seconds, error)
+            wait = max(error.seconds, 1)
+        elif now - letter.created < GIVE_UP:
+            log.warning("Sending on %s failed, and will be tried again.", platform, exc_info=error)
+            wait = min(_FIRST_WAIT * 2 ** min(letter.attempts - 1, 20), _LONGEST_WAIT)
+        else:
+            await self._letters.remove(id)
+            text = f"A message on {platform} was dropped after {GIVE_UP.days} days of failures."
+            await self.alert(f"outbox.{platform}", f"{text} The log has the cause.")
+            return
+        await self._letters.postpone(id, now + dt.timedelta(seconds=wait))
