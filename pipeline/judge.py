@@ -7,7 +7,7 @@ from pipeline.claims.links import same_page
 from pipeline.defense.estimate import Estimate, estimate
 from pipeline.exfake.decision import confidence
 from pipeline.exfake.entity import Official, weigh_posts
-from pipeline.exfake.facts import fact_score, match, ruling
+from pipeline.exfake.facts import caveat, fact_score, match, ruling
 from pipeline.models import Models
 from pipeline.types import (
     NEUTRAL,
@@ -50,6 +50,7 @@ def judge(claim: Claim, evidence: Evidence, legitimacy: float, models: Models) -
         return _scored(decided, ruled.rating.band, models)
     found = estimate(claim.text, evidence.reports, models)
     weighed = _weighed(opened, found, weigh_posts(claim, evidence.posts, models), models)
+    weighed = replace(weighed, note=caveat(claim, matches) or weighed.note)
     return _scored(weighed, _band(weighed.verdict), models)
 
 
