@@ -1,0 +1,138 @@
+"""Each way of asking, turned into a request for the court."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import discord
+from discord import app_commands
+
+from bot.court.types import Request
+from bot.discord import reading
+from bot.discord.delivery import Address, reply
+from bot.discord.errors import explain
+from bot.discord.messages import Message
+from bot.discord.people import Interaction, User, viewer
+from pipeline.claims.links import links_in
+from pipeline.limits import Refused
+
+if TYPE_CHECKING:
+    from bot.discord.client import CourtBot
+
+log = logging.getLogger(__name__)
+_CLOSED_DMS = (
+    "This answer has to be private, and I cannot send you a direct message. "
+    "Use `/check`, or right-click the message and choose Apps → Check this claim."
+)
+
+
+@app_commands.command(description="Check a claim or a link")
+@app_commands.describe(claim="A claim, or a link to one", private="Show the answer only to you")
+async def check(interaction: Interaction, claim: str, private: bool = False) -> None:
+    request = _request(interaction.id, interaction.user, interaction.guild, interaction.channel)
+    await _submit(interaction, replace(request, text=claim, private=private))
+
+
+@app_commands.context_menu(name="Check this claim")
+async def check_message(interaction: Interaction, message: discord.Message) -> None:
+    request = _request(interaction.id, interaction.user, interaction.guild, interaction.channel)
+    # What only one person can see must not be answered in front of everyone.
+    request = replace(request, private=message.flags.ephemeral)
+    request = await reading.posted(request, message, interaction.client.id)
+    if reading.is_empty(request):
+        raise Refused("That message has no text, link or image that I can check.")
+    await _submit(interaction, request)
+
+
+async def _submit(interaction: Interaction, request: Request) -> None:
+    bot = interaction.client
+    request = await _admit(bot, request)
+    # Deferring fixes who will see the answer, so the server's rules had to be read first.
+    await interaction.response.defer(ephemeral=request.private and bool(interaction.guild))
+    request = await reading.follow_link(bot, request, interaction.user, bot.id)
+    address = Address(int(request.channel or 0), token=interaction.token)
+    await bot.court.submit(replace(request, address=address.written()))
+
+
+async def on_message(bot: CourtBot, message: discord.Message) -> None:
+    if message.author.bot or message.is_system() or not _addressed(bot, message):
+        return
+    try:
+        if (answer := await _answer(bot, message)) is None:
+            return
+    except Exception as error:
+        answer = Message(explain(error))
+    try:
+        await reply(bot, Address(message.channel.id, message.id), answer, f"r{message.id}")
+    except discord.HTTPException as error:
+        log.warning("Could not reply in channel %s: %s", message.channel.id, error)
+
+
+def _addressed(bot: CourtBot, message: discord.Message) -> bool:
+    """`mentions` would also hold the bot after a mere reply to it, such as "thanks"."""
+    if message.guild is None or bot.id in message.raw_mentions:
+        return True
+    return message.guild.self_role in message.role_mentions
+
+
+async def _answer(bot: CourtBot, message: discord.Message) -> Message | None:
+    """Hand the message to the court, or return what to say instead."""
+    if message.guild and bot.id not in message.raw_mentions:
+        raise Refused("You mentioned my role. Pick my name from the members in the list instead.")
+    request, blind = await _asked_in(bot, message)
+    if reading.is_empty(request):
+        if blind:
+            raise Refused(reading.CANNOT_SEE)
+        return Message("Mention me with a claim, a link or a screenshot. `/help` tells you more.")
+    request = await _admit(bot, request)
+    by_dm = request.private and message.guild is not None
+    if message.guild and not by_dm:
+        allowed = message.channel.permissions_for(message.guild.me)
+        in_thread = isinstance(message.channel, discord.Thread)
+        if not (allowed.send_messages_in_threads if in_thread else allowed.send_messages):
+            return None
+        if not allowed.embed_links:
+            raise Refused("I need the Embed Links permission to answer here. /check works without.")
+    request = await reading.follow_link(bot, request, message.author, bot.id)
+    if by_dm:
+        address = Address((await message.author.create_dm()).id, blind=blind)
+    else:
+        address = Address(message.channel.id, message.id, blind=blind)
+    reached = await bot.courier.submit(replace(request, address=address.written()))
+    return Message(_CLOSED_DMS) if by_dm and not reached else None
+
+
+async def _asked_in(bot: CourtBot, message: discord.Message) -> tuple[Request, bool]:
+    """The request in a mention, and whether it replies to a message that the bot cannot read."""
+    blank = _request(message.id, message.author, message.guild, message.channel)
+    own = await reading.contents(blank, message, bot.id)
+    if message.type is not discord.MessageType.reply or own.images or links_in(own.text):
+        return own, False
+    parent = message.reference and message.reference.resolved
+    if not isinstance(parent, discord.Message):
+        return own, True
+    if parent.author.id == bot.id and own.text:
+        return own, False
+    theirs = await reading.posted(blank, parent, bot.id)
+    return (own, True) if reading.is_empty(theirs) else (replace(theirs, remark=own.text), False)
+
+
+async def _admit(bot: CourtBot, request: Request) -> Request:
+    private = request.private or reading.would_leak(bot, request)
+    return await bot.court.admit(replace(request, private=private))
+
+
+def _request(
+    key: int, user: User, guild: discord.Guild | None, channel: discord.abc.Snowflake | None
+) -> Request:
+    roles = user.roles if isinstance(user, discord.Member) else []
+    return Request(
+        str(key),
+        viewer(user, guild),
+        text="",
+        channel=str(channel.id) if channel else None,
+        parent_channel=str(channel.parent_id) if isinstance(channel, discord.Thread) else None,
+        roles=tuple(str(role.id) for role in roles),
+    )

@@ -1,0 +1,75 @@
+"""The forms for disputing, correcting and withdrawing a verdict."""
+
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.court.types import Card
+from bot.discord import card
+from bot.discord.errors import report
+from bot.discord.messages import Message
+from bot.discord.people import begin, show
+from pipeline.types import Rating
+
+REASON_CHARS = 500
+
+
+def amended(changed: Card) -> Message:
+    return Message("Done. The card is updated and its followers are told.", (card.embed(changed),))
+
+
+class _Form(ui.Modal):
+    def __init__(self, verb: str, check: int) -> None:
+        super().__init__(title=f"{verb} check {check}", timeout=3600)
+        self.check = check
+
+    def ask(self, name: str, label: str, *, required: bool = True) -> ui.TextInput[Any]:
+        style = discord.TextStyle.paragraph if required else discord.TextStyle.short
+        field: ui.TextInput[Any] = ui.TextInput(
+            custom_id=name, style=style, required=required, max_length=REASON_CHARS
+        )
+        self.add_item(ui.Label(text=label, component=field))
+        return field
+
+    async def on_error(self, interaction: discord.Interaction[Any], error: Exception, /) -> None:  # type: ignore[override]
+        await report(interaction, error)
+
+
+class DisputeForm(_Form):
+    def __init__(self, check: int) -> None:
+        super().__init__("Dispute", check)
+        self.reason = self.ask("reason", "What is wrong? Moderators will see your name")
+        self.source = self.ask("source", "A link that shows it", required=False)
+
+    async def on_submit(self, interaction: discord.Interaction[Any], /) -> None:
+        viewer, moderation = await begin(interaction), interaction.client.court.moderation
+        await moderation.dispute(viewer, self.check, self.reason.value, self.source.value or None)
+        await show(interaction, "Thank you. Your dispute has been sent for review.")
+
+
+class CorrectionForm(_Form):
+    def __init__(self, check: int) -> None:
+        super().__init__("Correct", check)
+        options = [discord.SelectOption(label=each.label, value=each) for each in reversed(Rating)]
+        self.rating: ui.Select[Any] = ui.Select(custom_id="rating", options=options)
+        self.add_item(ui.Label(text="The right rating", component=self.rating))
+        self.reason = self.ask("reason", "Why? This is shown on the card")
+        self.source = self.ask("source", "A link that shows it", required=False)
+
+    async def on_submit(self, interaction: discord.Interaction[Any], /) -> None:
+        viewer, moderation = await begin(interaction), interaction.client.court.moderation
+        rating, source = Rating(self.rating.values[0]), self.source.value or None
+        changed = await moderation.correct(viewer, self.check, rating, self.reason.value, source)
+        await show(interaction, amended(changed))
+
+
+class WithdrawalForm(_Form):
+    def __init__(self, check: int) -> None:
+        super().__init__("Withdraw", check)
+        self.reason = self.ask("reason", "Why? This is shown on the card")
+
+    async def on_submit(self, interaction: discord.Interaction[Any], /) -> None:
+        viewer, moderation = await begin(interaction), interaction.client.court.moderation
+        changed = await moderation.withdraw(viewer, self.check, self.reason.value)
+        await show(interaction, amended(changed))
