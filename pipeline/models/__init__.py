@@ -54,7 +54,11 @@ class Models:
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """Unit vectors, one row for each text."""
-        return self._memo.rows(EMBEDDER, texts, lambda new: self._embedder(new), DIMENSIONS)
+        return self._memo.rows(EMBEDDER, texts, lambda new: self._embedder[0](new), DIMENSIONS)
+
+    def outline(self, texts: Sequence[str]) -> Floats:
+        """The embedder's middle states, which still hold the tone and grammar that it discards."""
+        return self._memo.rows("outline", texts, lambda new: self._embedder[1](new), DIMENSIONS)
 
     def rerank(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """A relevance logit for each (query, passage)."""
@@ -84,7 +88,7 @@ class Models:
         _ = self._embedder, self._reranker, self._nli, self._splitter, self.tagger
 
     @cached_property
-    def _embedder(self) -> Embedder:
+    def _embedder(self) -> tuple[Embedder, Embedder]:
         from pipeline.models.encoders import load_embedder
 
         return load_embedder(EMBEDDER, self.exact)

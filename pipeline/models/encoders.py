@@ -1,5 +1,6 @@
 """Loads each encoder: the packed forward pass where it fits, and otherwise the library's own."""
 
+import copy
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -18,6 +19,7 @@ PairModel = Callable[[Sequence[tuple[str, str]]], Floats]
 
 MAX_TOKENS = 256
 BATCH = 32
+OUTLINE_LAYERS = 4
 
 
 def precision(exact: bool) -> torch.dtype:
@@ -33,17 +35,26 @@ def device() -> str:
     return "cuda" if torch.cuda.is_available() else "cpu"
 
 
-def load_embedder(name: str, exact: bool) -> Embedder:
+def load_embedder(name: str, exact: bool) -> tuple[Embedder, Embedder]:
+    """The sentence embedding, and the mean token state after `OUTLINE_LAYERS` layers."""
     model = SentenceTransformer(name, device=device())
-    if exact or not packed.supported():
-        return partial(model.encode, normalize_embeddings=True, show_progress_bar=False)
     tokenizer = model.tokenizer
+    if exact or not packed.supported():
+        return (
+            partial(model.encode, normalize_embeddings=True, show_progress_bar=False),
+            partial(_in_batches, partial(_outline, model.transformers_model.eval(), tokenizer)),
+        )
     encode = packed.PackedEncoder(model.transformers_model, precision(exact))
+    early = copy.copy(encode)
+    early.layers = encode.layers[:OUTLINE_LAYERS]
 
     def embed(texts: Sequence[str]) -> torch.Tensor:
         return torch.nn.functional.normalize(encode(_tokens(tokenizer, texts), mean=True))
 
-    return partial(_in_batches, embed)
+    def outline(texts: Sequence[str]) -> torch.Tensor:
+        return early(_tokens(tokenizer, texts), mean=True)
+
+    return partial(_in_batches, embed), partial(_in_batches, outline)
 
 
 def load_pair_model(name: str, exact: bool) -> PairModel:
@@ -69,6 +80,13 @@ def _padded(model: Any, tokenizer: Any, batch: Any) -> torch.Tensor:
     inputs = tokenizer.pad(batch, return_tensors="pt").to(model.device)
     output = model(**inputs, output_hidden_states=True)
     return torch.cat([output.logits, output.hidden_states[-1][:, 0]], dim=1)
+
+
+def _outline(model: Any, tokenizer: Any, texts: Sequence[str]) -> torch.Tensor:
+    inputs = tokenizer.pad(_tokens(tokenizer, texts), return_tensors="pt").to(model.device)
+    states: torch.Tensor = model(**inputs, output_hidden_states=True).hidden_states[OUTLINE_LAYERS]
+    mask: torch.Tensor = inputs["attention_mask"].unsqueeze(2)
+    return (states * mask).sum(1) / mask.sum(1)
 
 
 @torch.inference_mode()
