@@ -5,7 +5,7 @@ The NLI model and the search for names both read capitals, so they change verdic
 
 import re
 
-from pipeline.claims.lexicon import WORD, Lexicon, in_dictionary, word_set
+from pipeline.claims.lexicon import LEADS_ON, WORD, Lexicon, in_dictionary, word_set
 
 _STRESSED = word_set("not no never all any only did does is are was has can")
 _SHOUTED_RUN = 3
@@ -26,7 +26,7 @@ def recased(sentence: str, lexicon: Lexicon) -> str:
         if stem.partition("'")[0] == "i":
             usual = stem.capitalize()
         if len(stem) == 1 and sentence[match.end() : match.end() + 1] == ".":
-            usual = stem.upper()
+            usual = words[index]
         pieces += [sentence[end : match.start()], usual, words[index].lower()[len(stem) :]]
         end = match.end()
     return "".join([*pieces, sentence[end:]])
@@ -47,21 +47,23 @@ def _guessed(word: str) -> str:
 
 
 def _usual(stems: list[str], index: int, lexicon: Lexicon) -> str | None:
-    for start in (index, index - 1):
-        pair = stems[max(start, 0) : start + 2]
-        if len(pair) == 2 and (spelling := lexicon.spellings.get(" ".join(pair))):
-            return spelling.split()[index - start]
-    return lexicon.spellings.get(stems[index])
+    in_pairs = [
+        spelling.split()[index - start]
+        for start in range(max(index - 1, 0), min(index + 1, len(stems) - 1))
+        if (spelling := lexicon.spellings.get(" ".join(stems[start : start + 2])))
+    ]
+    # Where two pairs disagree, capitals sort first and win.
+    return min(in_pairs, default=lexicon.spellings.get(stems[index]))
 
 
 def _unreliable(words: list[str], sentence: str) -> list[int]:
     """The positions of the words whose capitals are the typist's and not the language's."""
     loud = [word.removesuffix("'s").isupper() for word in words]
     common = [in_dictionary(word.lower()) for word in words]
-    headline = len(words) > 3 and sum(word.istitle() for word in words) > 0.7 * len(words)
-    if sum(loud) > 0.7 * len(words) or (headline and sentence.endswith("?")):
+    headline = len(words) > 3 and all(w[0].isupper() or w in LEADS_ON or len(w) < 4 for w in words)
+    if sum(loud) > 0.7 * len(words) or (headline and "?" in sentence[-2:]):
         return list(range(len(words)))
-    if words and words[0].islower() and not any(word.istitle() for word in words if len(word) > 1):
+    if words and words[0].islower() and not any(w.istitle() for w in words if len(w) > 1):
         return [i for i, word in enumerate(words) if word.islower() or (loud[i] and common[i])]
 
     def stressed(index: int) -> bool:

@@ -32,22 +32,24 @@ _DISCORD_TAG = re.compile(
     r"<(?:@[!&]?|#)\d{1,25}>|<t:\d{1,15}(?::\w)?>|@(?:everyone|here)\b|pic\.twitter\.com/\w+"
 )
 _LINE_MARK = re.compile(
-    r"^(?:(?:>{1,3}|#{1,3} |-# |[-*+•·] |[1-9][.)] |\d{1,2}/\d{0,2} (?=[A-Z])|RT @\w+:) ?)+"
+    r"^(?:(?:>{1,3}|#{1,3} |-# |[-*+•·] |[-•](?=[A-Za-z])|[1-9][.):] |[1-9]\)|\.{2,}|"
+    r"\d{1,2}/\d{0,2} (?=[A-Z])|RT @\w+:) ?)+"
 )
-_ITEM = re.compile(r" ?(?:[-*+•·]|\d{1,2}[.)]) ")
+_ITEM = re.compile(r" ?(?:[-*+•·] |[-•][A-Za-z]|\d{1,2}[.):] )")
 _CODE = re.compile(r"```\w{1,12}\n|(?<![^\W_])`|`(?![^\W_])")
 _CORRECTED_NUMBER = re.compile(r"~~[$€£]?\d[^~]{0,20}~~ (?=[$€£]?\d)")
 _MARKUP = re.compile(
     r"\|\||~~|\*{2,}|(?<![\d ])\*|\*(?![\d ])|(?<![^\W_])_+|(?<!_)_++(?![^\W_])"
     r"|\\(?=\W)|<>|\(\)|^\*"
 )
-_THREAD_NUMBER = re.compile(r" (?:\(\d{1,2}/\d{0,2}\)|\d{1,2}/)$|(?<=[.!?]) \d{1,2}/\d{1,2}$")
+_THREAD_NUMBER = re.compile(r" (?:\(\d{1,2}/\d{0,2}\)|\d{1,2}/|@|via)$|(?<=[.!?]) \d{1,2}/\d{1,2}$")
+_PAGE_NUMBER = re.compile(r"\(?\d{1,2}/\d{0,2}\)?")
 _TAG = re.compile(r"(?<![\w&@#])(?:#(?=\w{0,60}[^\W\d])|\.?@)(\w+)")
 _GLUED_TAG = re.compile(r"(?<=[\w.!?])(?=#[A-Za-z]{2})")
 _WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z]|\d)|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|_")
 _LABELS = word_set("breaking breakingnews news update urgent viral alert fact facts factcheck psa")
 _REMARKS = word_set("this that's it's i is lol omg wow fake false nope true")
-_REPEATED_MARKS = re.compile(r"[!?]{2,}")
+_REPEATED_MARKS = re.compile(r"[!?]{2,}|\?\.{2,}")
 _SPACE_BEFORE_MARK = re.compile(r" (?=[,;:!?]|\.(?:$| [^.]))")
 
 
@@ -60,8 +62,8 @@ def clean_lines(text: str) -> list[str]:
     above = ""
     for written in text.split("\n"):
         line = _clean(written)
-        if not any(character.isalnum() for character in line):
-            above = ""
+        if _PAGE_NUMBER.fullmatch(line) or not any(character.isalnum() for character in line):
+            above = above if above.rstrip().endswith(":") else ""
             continue
         same_block = above and above.startswith(">") == written.startswith(">")
         if same_block and not _ITEM.match(written) and _runs_on(lines[-1], line):
@@ -74,8 +76,10 @@ def clean_lines(text: str) -> list[str]:
 
 def _runs_on(pieces: list[str], line: str) -> bool:
     last, first = pieces[-1].rpartition(" ")[2].lower(), line.partition(" ")[0]
-    if last.rstrip("\"')").endswith((".", "!", "?", ":")):
+    if last.rstrip("\"')").endswith((".", "!", "?")):
         return False
+    if last.endswith(":"):
+        return len(pieces) == 1
     if last in LEADS_ON | AUXILIARIES or last == "not" or last.endswith(("n't", ",")):
         return True
     # Someone who types without capitals starts a new thought on each line.
@@ -87,8 +91,12 @@ def _clean(line: str) -> str:
     line = _CORRECTED_NUMBER.sub("", _LINE_MARK.sub("", _GLUED_TAG.sub(" ", line).strip()))
     words = [word for word in _MARKUP.sub("", line).split() if len(word) <= _LONGEST_WORD]
     line = _TAG.sub(_spelled_out, " ".join(_without_loose_tags(words)))
-    line = _REPEATED_MARKS.sub(lambda marks: "?" if "?" in marks[0] else "!", line)
+    line = _REPEATED_MARKS.sub(_one_mark, line)
     return _THREAD_NUMBER.sub("", _SPACE_BEFORE_MARK.sub("", " ".join(line.split())))
+
+
+def _one_mark(marks: re.Match[str]) -> str:
+    return "? " if "." in marks[0] else "?" if "?" in marks[0] else "!"
 
 
 def _spelled_out(tag: re.Match[str]) -> str:
@@ -119,7 +127,7 @@ def _is_subject(tag: str, body: list[str]) -> bool:
     if tag.startswith("#"):
         return first not in LEADS_ON and first not in SUBJECT_PRONOUNS
     forms = verb_forms(first)
-    only_verb = "NOUN" not in classes(first) or second in LEADS_ON or first == "says"
+    only_verb = "NOUN" not in classes(first) or second in LEADS_ON or second == "this"
     return "VBD" in forms or ("VBZ" in forms and only_verb) or first.endswith("n't")
 
 
@@ -127,7 +135,7 @@ def _is_awaited(tag: str, body: list[str]) -> bool:
     last = body[-1].lower()
     if tag[1:].lower() in _LABELS or not last.isalpha():
         return False
-    if last in LEADS_ON or last in AUXILIARIES:
+    if last in LEADS_ON or last in AUXILIARIES or (last == "via" and tag.endswith(":")):
         return True
     earlier = [word.lower() for word in body[1:-1][-12:]]
     has_verb = any(verb_forms(word) and word not in AUXILIARIES for word in earlier)

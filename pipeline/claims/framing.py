@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from pipeline.limits import CLAIM_CHARS
+
 _TRUE = r"(?:really |actually |even )?(?:true|real|legit|correct|accurate|right|false|fake|a hoax)"
 _UNTRUE = (
     r"(?:(?:just|simply|totally|completely|complete|total|utter|all|so|pure|absolutely|100%) )?"
@@ -19,12 +21,14 @@ _ASIDE = (
 _LABEL = (
     r"(?:so|well|wait|ok|okay|oh|look|listen|no|nope|yes|yeah|actually|also|guys|dude|folks|people|"
     r"honestly|seriously|claimcourt|bot|(?:quick )?question|breaking(?: news)?|just in|update|new|"
-    r"urgent|alert|exclusive|watch|video|thread|(?:fun )?fact|(?:just a |friendly )?reminder|"
+    r"reality|correction|example|"
+    r"urgent|alert|exclusive|watch|video|thread|(?:fun )?fact|(?:just )?(?:a )?(?:friendly )?reminder|"
     r"good (?:morning|afternoon|evening)(?: all| everyone)?|sorry|thanks)"
 )
 _OPENER = re.compile(
     rf"(?:{_ASIDE}(?:[,:.!]+ ?| )(?:- )?|{_LABEL}(?:[,:!] | [-–—] |\.{{3}} ?)|(?-i:BREAKING )"
-    r"|breaking news |(?:just a |friendly )?reminder that |did (?:you|u) know,? (?:that )?|(?-i:TIL )(?:that )?"
+    r"|breaking news |(?:just )?(?:a )?(?:friendly )?reminder that |did (?:you|u) know,? (?:that )?"
+    r"|(?-i:TIL )(?:that )?"
     r"|i can'?t believe (?:that )?|(?:so|ok|okay|wait|guys|but|and) "
     r"(?=(?:is|are|was|were|did|does|do|has|have|can|apparently|so|the|i|my)\b))",
     re.I,
@@ -43,7 +47,8 @@ _SOMEONE = (
 _DOUBTING = re.compile(
     rf"(?:(?:{_PLEASE} )?(?:(?:can|could|would|will) (?:you|u|someone|somebody|anyone) )"
     rf"(?:{_PLEASE} )?(?:{_CHECK}|tell me)"
-    rf"(?: (?:this|that|the)(?: claim)?(?: out| for me)?(?=[:,?.]| -)| the claim that| if| whether| that)?"
+    rf"(?: (?:this|that|the)(?: claim)?(?: out| for me)?(?=[:,?.]| -)"
+    r"| the claim that| if| whether| that)?"
     rf"|(?:{_PLEASE} )?(?:fact[- ]?check(?: this| that| if| whether)?|{_CHECK}"
     rf"(?: (?:this|that)(?: claim)?(?: out| for me)?(?=[:,]| -)|(?=:)| if| whether| that))"
     rf"|(?:(?:does )?any(?:one|body) know|do (?:you|u) know|i wonder|i'?m wondering|not sure) "
@@ -56,7 +61,8 @@ _DOUBTING = re.compile(
     rf"(?: (?:somewhere|online|today|on \w+|a (?:post|tweet|video) (?:saying|claiming)))?"
     rf"(?: that|(?! (?:it|this|him|her|them|you|about|of|from|a|an|my|your)\b))"
     rf"|(?:did|have) (?:you|u) (?:hear|heard)(?: that)?"
-    rf"|{_SOMEONE} (?:just |keeps? |is |are )?(?:says?|said|saying|claims?|claiming|told me|tells me|"
+    rf"|{_SOMEONE} (?:just |keeps? |is |are )?(?:says?|said|saying|claims?|claiming|"
+    r"told me|tells me|"
     rf"telling me|posted|thinks|swears|insists)(?: that)?"
     rf"|(?:this|that)(?:'?s| is) {_UNTRUE}(?=:)"
     rf"|(?:stop|quit) (?:saying|claiming|spreading|sharing|posting)(?: the \w+ that| that)?"
@@ -82,7 +88,8 @@ _ONLY_ASKING = re.compile(
 _REJOINDER = (
     rf"(?:(?:but|and|no|nope|sorry|spoiler|lol)[,:]? )?(?:(?:this|that|it|which)(?: \w+)?"
     rf"(?:'?s| is| was| has been|'s been) {_UNTRUE}|(?:this|that|it|which) isn'?t true|"
-    rf"(?:what )?{_UNTRUE}|nope|yeah,? right|(?:this|that|it) never happened|don'?t (?:believe|fall for) (?:it|this)|"
+    rf"(?:what )?{_UNTRUE}|nope|yeah,? right|(?:this|that|it) never happened|"
+    r"don'?t (?:believe|fall for) (?:it|this)|"
     r"no,? (?:it|he|she|they) (?:\w{2,5}n'?t|\w{2,4} not))"
 )
 _ONLY_REJOINDER = re.compile(rf"(?:{_REJOINDER}|no)(?:,? (?:lol|btw|people|folks))?[.!]?", re.I)
@@ -91,7 +98,11 @@ _TRAILING_REJOINDER = re.compile(
     r"(?:[.!]?$|[,;] .*)",
     re.I,
 )
-_DEBUNKING_TAG = re.compile(r"#(?:fakenews|debunked|false|misinformation|myth)\b|(?<!\S)/s\b", re.I)
+_DEBUNKING = re.compile(
+    rf"#(?:fakenews|debunked|false|misinformation|myth)\b|(?<!\S)/s\b|pants on fire|"
+    rf"\b(?:this|that)(?: claim| story| post| rumou?r)?(?:['’]?s| is) (?:{_UNTRUE}|incorrect)\b",
+    re.I,
+)
 _MOST_FRAMES = 6
 
 
@@ -126,8 +137,9 @@ def is_rejoinder(sentence: str) -> bool:
     return bool(_ONLY_REJOINDER.fullmatch(sentence))
 
 
-def has_debunking_tag(message: str) -> bool:
-    return bool(_DEBUNKING_TAG.search(message))
+def debunks(message: str) -> bool:
+    """Whether a message that is about one thing says, anywhere, that the thing is untrue."""
+    return len(message) <= CLAIM_CHARS and bool(_DEBUNKING.search(message))
 
 
 def unquoted(text: str) -> str:

@@ -16,8 +16,7 @@ _LAST_LATIN = "\u024f"
 def is_foreign(text: str, lexicon: Lexicon) -> bool:
     """An identifier misreads short English, so it is asked only where the dictionary fails too."""
     text = text[:_SAMPLE]
-    letters = [character for character in text if character.isalpha()]
-    if sum(letter > _LAST_LATIN for letter in letters) > 0.5 * len(letters):
+    if in_other_script(text):
         return True
     words = [word for word in WORD.findall(text) if len(word) > 1 and word[0].isalpha()]
     # Names belong to no language.
@@ -29,6 +28,11 @@ def is_foreign(text: str, lexicon: Lexicon) -> bool:
         return False
     ranking = _identifier().rank(text.lower() if text.isupper() else text)
     return bool(ranking[0][1] > _ODDS * dict(ranking)["en"])
+
+
+def in_other_script(text: str) -> bool:
+    letters = [character for character in text if character.isalpha()]
+    return sum(letter > _LAST_LATIN for letter in letters) > 0.5 * len(letters)
 
 
 def _is_english(word: str, lexicon: Lexicon) -> bool:

@@ -24,6 +24,7 @@ _OPEN = re.compile(r"(?:[Ww]ho|[Ww]hat|[Ww]hen|[Ww]here|[Ww]hich|[Ww]hose|[Ww]hy
 _SURPRISE = word_set("really actually seriously truly")
 _ADVERBS = word_set("not never ever still just already now also only always once all even")
 _ADJECTIVE_ENDINGS = ("ible", "able", "ous", "ful", "less", "ic", "ive")
+_AFTER_COMMAND = word_set("not your this it")
 _NEGATIVE_STEMS = {"ca": "can", "wo": "will"}
 _LONGEST_SUBJECT = 16
 
@@ -36,7 +37,7 @@ def is_open_question(sentence: str) -> bool:
 
 def as_statement(sentence: str, lexicon: Lexicon) -> str | None:
     """None where the sentence does not have a question's word order."""
-    first, *words = re.sub(r"^[Ww]hy ", "", sentence).rstrip("?.! ").split() or [""]
+    first, *words = re.sub(r"^[Ww]hy |\?(?=['\"]$)", "", sentence).rstrip("?.! ").split() or [""]
     auxiliary = re.sub(r"n'?t$", "", first.lower())
     negative = auxiliary != first.lower()
     auxiliary = _NEGATIVE_STEMS.get(auxiliary, auxiliary)
@@ -45,7 +46,9 @@ def as_statement(sentence: str, lexicon: Lexicon) -> str | None:
         return None
     # With no question mark these open other things: "Will Smith ...", "Don't go", "Had I known".
     if not sentence.endswith("?") and (
-        negative or auxiliary in MODALS | {"had"} or words[0].lower() == "not"
+        negative
+        or auxiliary in MODALS | {"had"}
+        or (auxiliary == "do" and words[0] in _AFTER_COMMAND)
     ):
         return None
     fit = _predicate_fit if auxiliary in BE else _verb_fit
@@ -105,6 +108,7 @@ def _verb_fit(auxiliary: str, words: list[str], index: int, lexicon: Lexicon) ->
     score = 1 + 2 * lexicon.verb_share(word.lower()) - (not word.islower())
     score += 0.6 * (after.lower() in DETERMINERS) - 0.5 * (after == "of")
     score += 0.5 * (not before.islower() or before.endswith("s") or before in SUBJECT_PRONOUNS)
+    score -= 2.0 * any(earlier in AUXILIARIES for earlier in words[1:index])
     score += 1.0 * _is_adverb(before) - 0.8 * (classes(before) == {"ADJ"})
     score -= 1.0 * (f"{before.lower()} {word}" in lexicon.compounds)
     # A verb that a plainer verb follows at once is the subject's last noun: "the ban apply".

@@ -18,10 +18,11 @@ _OBJECT = re.compile(
     r"(?<= )(?P<word>it|him|them)(?=[.!]?$| (?:on|in|at|last|yesterday|today|into|for|after)\b)"
 )
 _EMPTY_IT = re.compile(
-    r"[Ii]t(?:'s|'ll| \w+n't| is| was| has been| will(?: be)?| would(?: be)?| can)?"
-    r"(?: \w+ly| not| never| now| only)? (?:rain|snow|hail|takes?|took|turn(?:s|ed) out|seems|appears|"
-    r"(?:been )?(?:\S+ ){1,5}?(?:that|since|degrees)\b|costs? (?:\S+ ){1,4}?to\b|"
-    r"(?:an? )?(?:\w+ ){0,2}?(?:(?!ed )\w)+(?<!ed)(?<!ing) (?:(?:for|in) (?:\S+ ){1,4}?)?to\b)"
+    r"[Ii]t(?:'s|'ll| \w+n't| is| was| has been| will(?: be)?| would(?: be)?| must be| can)?"
+    r"(?: \w+ly| not| never| now| only)? (?:rain|snow|hail|takes?|took|"
+    r"turn(?:s|ed) out|seems|appears|"
+    r"(?:been )?(?:\S+ ){1,5}?(?:that|who|since|degrees)\b|costs? (?:\S+ ){1,9}?to\b|"
+    r"(?:an? )?(?:\w+ ){0,2}?(?:(?!ed )\w)+(?<!ed)(?<!going)(?<!trying) (?:(?:for|in) (?:\S+ ){1,4}?)?to\b)"
 )
 _SHORT_CLAUSE = 7
 _LOOK_BACK = 3
@@ -91,7 +92,7 @@ def _uncontracted(rest: str) -> str:
 def _antecedent(
     pronoun: str, earlier: Sequence[str], claim: str, lexicon: Lexicon, models: Models
 ) -> str | None:
-    """The one person that the nearest sentence names, or its subject or object of the right kind."""
+    """The nearest sentence's one person, or its subject or object of the right kind."""
     for sentence in reversed(earlier[-_LOOK_BACK:]):
         phrases = subject_and_object(sentence, lexicon)
         if pronoun in ("it", "them") and not _SUBJECT.match(claim):

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from pipeline.claims.capitals import capitalised, recased
-from pipeline.claims.framing import has_debunking_tag, is_rejoinder, unframed, unquoted
+from pipeline.claims.framing import debunks, is_rejoinder, unframed, unquoted
+from pipeline.claims.language import in_other_script
 from pipeline.claims.lexicon import Lexicon
 from pipeline.claims.questions import as_statement, is_open_question
 from pipeline.models import Models
@@ -30,9 +31,11 @@ def sentences_of(
 ) -> list[Sentence]:
     """`lines` are the message's, cleaned. A sentence that needed no cleaning is left as it is."""
     found: list[Sentence] = []
-    doubt_all, doubt_next = has_debunking_tag(message), False
+    doubt_all, doubt_next = debunks(message), False
     for number, line in enumerate(lines):
         for written in _split(unquoted(line), models):
+            if in_other_script(written):
+                continue
             framed = unframed(written)
             rejects = is_rejoinder(written) or is_rejoinder(framed.text)
             if rejects or not framed.text:
@@ -68,7 +71,10 @@ def _split(line: str, models: Models) -> Iterator[str]:
         sentence = line[start:end].strip()
         quoting = sentence.count('"') % 2 and '"' in line[end : end + _LONGEST_JOINED]
         cut_short = _ABBREVIATION.search(sentence[-9:]) and sentence != "No."
-        unfinished = quoting or cut_short or line[end - 1 : end + 1].isalnum()
+        following = line[end : end + 2].lstrip()[:1]
+        pauses = sentence.endswith(("..", " .", '?"', '!"', "Jr.", "Inc."))
+        runs_on = following == "." or (pauses and following.islower())
+        unfinished = quoting or cut_short or runs_on or line[end - 1 : end + 1].isalnum()
         if sentence and not (unfinished and len(sentence) < _LONGEST_JOINED):
             yield sentence
             start = end

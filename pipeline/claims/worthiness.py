@@ -19,7 +19,7 @@ from pipeline.models.memo import Floats
 FILE = "worthiness.safetensors"
 BUCKETS = 2**14
 WORTH_CHECKING = 0.45
-CHECKABLE = 0.25
+CHECKABLE = 0.3
 """Low, because refusing a real claim costs more than searching for an opinion."""
 
 
@@ -40,7 +40,7 @@ def assess(sentences: Sequence[str], models: Models) -> Assessment:
 
 
 def meaning(sentences: Sequence[str], models: Models) -> Floats:
-    return np.hstack([models.embed(sentences)])
+    return np.hstack([models.embed(sentences), models.outline(sentences)])
 
 
 def cues(sentence: str) -> list[int]:
