@@ -27,6 +27,8 @@ class Desk:
         self._settings = court.settings.x
         self._drafts = XDrafts(court.db)
         self._mentions = XMentions(court.db)
+        # The first rendering imports the counting library, which must not stall a running bot.
+        render.note_text("")
 
     async def deliver(self, notice: Notice) -> str | None:
         body, person = notice.body, notice.to.id

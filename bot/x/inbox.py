@@ -13,10 +13,8 @@ from bot.x.commands import DAY, IN_PUBLIC, Command, Commands, command_in
 from bot.x.desk import Desk, viewer
 from bot.x.locating import Located, Locator, linked_posts, pointed_to
 from bot.x.posts import XPost
-from bot.x.trouble import Rejected, Wait
-from pipeline.claims.finder import find_claims
+from bot.x.trouble import Wait
 from pipeline.limits import Refused
-from pipeline.types import Verdict
 from storage.cursors import Cursors
 from storage.xdrafts import XDrafts
 from storage.xmentions import Mention, Wish, XMentions
@@ -36,6 +34,7 @@ class Inbox:
         self._cursors = Cursors(court.db)
         self._drafts = XDrafts(court.db)
         self._mentions = XMentions(court.db)
+        self._failed: str | None = None
 
     async def read_mentions(self) -> None:
         me = await self._client.me()
@@ -52,6 +51,12 @@ class Inbox:
                 log.info("%d mentions wait on X. %s", len(mentions) - index, reason)
                 await self._honour_stops(mentions[index:], me)
                 return
+            except Exception:
+                # It gets a second chance, and then must not hold up everyone behind it.
+                if self._failed != mention.id:
+                    self._failed = mention.id
+                    raise
+                log.exception("Mention %s is skipped", mention.id)
             await self._cursors.set(name, mention.id)
 
     async def read_messages(self) -> None:
@@ -105,12 +110,12 @@ class Inbox:
             await self._ask(mention, post, me)
         except Busy:
             raise
-        except (Refused, Rejected) as refusal:
+        except Refused as refusal:
             await self._mentions.add(mention, {}, self._court.clock().date())
             await self._desk.reply(mention, render.note_text(str(refusal)))
 
     async def _ask(self, mention: Mention, post: XPost, me: Identity) -> None:
-        found = await Locator(me.handle, self._client.look_up, self._has_claim).locate(post)
+        found = await Locator(me.handle, self._client.look_up, self._court.workers).locate(post)
         if found is None:
             raise Refused("I cannot see that post. It may be deleted or protected.")
         if found.post.author == me.id:
@@ -150,13 +155,6 @@ class Inbox:
         await self._mentions.add(unanswered, {}, self._court.clock().date())
         if card and await self._mentions.wish(mention.person) is Wish.FOLLOW:
             await self._desk.follow(mention.person, card)
-
-    async def _has_claim(self, text: str, context: str) -> bool:
-        # Alone at first: given a context, "is this true?" would find the claim of the post above.
-        found = await self._court.workers.run(find_claims, text, "")
-        if found.verdict is Verdict.UNVERIFIED and context:
-            found = await self._court.workers.run(find_claims, text, context)
-        return bool(found.claims)
 
 
 def _addressed(post: XPost, me: Identity) -> bool:

@@ -4,11 +4,16 @@ import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from bot.workers import Workers
 from bot.x.posts import XPost
+from pipeline.claims.finder import find_claims
 from pipeline.claims.links import canonical, links_in
+from pipeline.types import Verdict
 
 _STATUS = re.compile(r"https://x\.com/[\w/]+/status/(\d{1,19})")
 _FEWEST_WORDS = 3
+_POINTS = re.compile(r"^\D*\b(?:this|these|those)\b(?! (?:year|month|week))\D*$", re.IGNORECASE)
+"""Beside another post, "This can't be real" speaks of that post and claims nothing of its own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +28,7 @@ class Located:
 class Locator:
     handle: str
     look_up: Callable[[str], Awaitable[XPost | None]]
-    has_claim: Callable[[str, str], Awaitable[bool]]
+    workers: Workers
 
     async def locate(self, mention: XPost) -> Located | None:
         """None where the post that holds the claim is deleted or hidden."""
@@ -41,7 +46,7 @@ class Locator:
         if not inner or target.images or links_in(text) or await self._says_something(text, ""):
             return Located(target, text)
         quoted = await self.look_up(inner[0])
-        return quoted and Located(quoted, self.words_of(quoted))
+        return Located(quoted, self.words_of(quoted)) if quoted else None
 
     def words_of(self, post: XPost) -> str:
         """Its text without the bot's handle, and without links to other posts."""
@@ -51,7 +56,13 @@ class Locator:
         return text.strip()
 
     async def _says_something(self, text: str, context: str) -> bool:
-        return len(text.split()) >= _FEWEST_WORDS and await self.has_claim(text, context)
+        if len(text.split()) < _FEWEST_WORDS:
+            return False
+        # Alone at first: given a context, "is this true?" would find the claim of the post above.
+        found = await self.workers.run(find_claims, text, "")
+        if found.verdict is Verdict.UNVERIFIED and context:
+            found = await self.workers.run(find_claims, text, context)
+        return any(not _POINTS.search(claim.text) for claim in found.claims)
 
 
 def pointed_to(post: XPost, *, parent: bool = True) -> list[str]:

@@ -1,6 +1,5 @@
 """Verdicts as X shows them. Pure, and light to import."""
 
-import datetime as dt
 import re
 
 from bot import wording
@@ -10,6 +9,7 @@ from pipeline.types import Judgement, Line, Verdict
 
 ROOM = LIMIT - len(" (999)")
 """X refuses a text that it has seen, so the sender may have to number a reply."""
+_INVITATION = "Reply “follow” for updates."
 _LEAST = 24
 """A quotation shorter than this says nothing."""
 _NEGATION = re.compile(r"\b(?:not?|never|false\w*|den(?:y|ie[sd])|but|however)\b|n[’']t\b", re.I)
@@ -31,7 +31,11 @@ def reply_text(judgement: Judgement, *, screenshot: bool = False, several: bool 
     if judgement.rating is None:
         why = " ".join(filter(None, (wording.failures(judgement), judgement.note)))
         head += filter(None, [_line(why, _left(head) - 100)])
-    return _fitted(head, judgement)
+    source = _source(judgement)
+    lines = head + _sides(judgement, _left(head + source))
+    if not judgement.ruling and _left([*lines, _INVITATION, *source]) >= 0:
+        lines.append(_INVITATION)
+    return "\n".join(lines + source)
 
 
 def note_text(note: str) -> str:
@@ -43,7 +47,7 @@ def post_text(update: Update) -> str:
     """A later look, for the bot's own timeline, where the claim is not in sight."""
     judgement = update.card.judgement
     head = f"{_news(update)}: {wording.headline(judgement)}"
-    return _fitted([_line(head, 140), f"“{_line(judgement.claim, 100)}”"], judgement, sides=False)
+    return "\n".join([_line(head, 140), f"“{_line(judgement.claim, 100)}”", *_source(judgement)])
 
 
 def update_text(update: Update) -> str:
@@ -61,7 +65,7 @@ def card_text(card: Card) -> str:
         parts.append("\n".join([side.heading, *cited]))
     looks = [(look.time, look.confidence if look.rating else None) for look in card.timeline]
     last = card.timeline[-1].time if card.timeline else card.asked
-    coming = card.next_look and f"in {wording.span(max(card.next_look - last, dt.timedelta()))}"
+    coming = f"in {wording.span(card.next_look - last)}" if card.next_look else None
     parts += [
         _line(f"{judgement.note or ''} {wording.failures(judgement)}", 500),
         wording.timeline(looks, coming),
@@ -95,25 +99,33 @@ def _news(update: Update) -> str:
     return "Update" if update.changed else "Looked again, same verdict"
 
 
-def _fitted(head: list[str], judgement: Judgement, *, sides: bool = True) -> str:
-    """`head`, then as much of each side as fits, then the source of the stronger side."""
+def _sides(judgement: Judgement, room: int) -> list[str]:
+    """Both headings with a sentence each. The weaker side may take two fifths of the room."""
     stronger, weaker = wording.sides(judgement)
-    urls = [line.url for line in (*stronger.lines, *weaker.lines)]
+    headings = [f"{side.heading}: " for side in (stronger, weaker)]
+    room -= sum(weight(f"{heading}\n") for heading in headings)
+    first, second = (_gist(side, judgement) for side in (stronger, weaker))
+    second = _quote(second, max(room * 2 // 5, room - weight(_line(first, room))))
+    first = _quote(first, room - weight(second))
+    fits = weight(first) + weight(second) <= room
+    return [headings[0] + first, headings[1] + second] if fits else []
+
+
+def _gist(side: wording.Side, judgement: Judgement) -> str:
+    """A side's best line, less any opening that only repeats the headline."""
+    if not side.lines:
+        return wording.NO_SUPPORT
+    check = judgement.ruling.check if judgement.ruling else None
+    said = f"{check.publisher} rated it {check.rating.label}. " if check and check.rating else ""
+    return side.lines[0].text.removeprefix(said)
+
+
+def _source(judgement: Judgement) -> list[str]:
+    """The link to the ruling, else to the stronger side's best line; or none."""
+    urls = [line.url for side in wording.sides(judgement) for line in side.lines]
     if judgement.ruling:
         urls.insert(0, judgement.ruling.check.url)
-    link = [url for url in urls if url and _citable(url)][:1]
-    if not sides or not (judgement.rating or stronger.lines):
-        return "\n".join(head + link)
-    headings = [f"{side.heading}: " for side in (stronger, weaker)]
-    room = _left(head + headings + link)
-    texts = [
-        side.lines[0].text if side.lines else wording.NO_SUPPORT for side in (stronger, weaker)
-    ]
-    second = _quote(texts[1], max(room * 2 // 5, room - weight(_line(texts[0], room))))
-    first = _quote(texts[0], room - weight(second))
-    if weight(first) + weight(second) > room:
-        return "\n".join(head + link)
-    return "\n".join([*head, headings[0] + first, headings[1] + second, *link])
+    return [url for url in urls if url and _citable(url)][:1]
 
 
 def _quote(text: str, room: int) -> str:
@@ -127,7 +139,8 @@ def _quote(text: str, room: int) -> str:
 
 
 def _cited(line: Line) -> str:
-    source = ", ".join(filter(None, (_line(line.source, 60), line.date and wording.day(line.date))))
+    day = wording.day(line.date) if line.date else ""
+    source = ", ".join(filter(None, (_line(line.source, 60), day)))
     link = line.url if line.url and len(line.url) <= 600 and is_link(line.url) else ""
     return " ".join(filter(None, ("•", _line(line.text, 500), source and f"[{source}]", link)))
 

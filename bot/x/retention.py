@@ -23,9 +23,10 @@ class Retention:
 
     async def purge(self) -> None:
         """Erase what is past `x.keep`, then whatever X no longer shows. Each post: once a day."""
-        now = self._court.clock()
-        await self._erase(await self._mentions.older_than(now - self._court.settings.x.keep))
-        await self._drafts.prune(now - self._court.settings.x.keep)
+        now, settings = self._court.clock(), self._court.settings
+        cutoff = now - min(settings.x.keep, settings.storage.retention)
+        await self._erase(await self._mentions.older_than(cutoff))
+        await self._drafts.prune(cutoff)
         posts = await self._mentions.unseen(now.date())
         for start in range(0, len(posts), _BATCH):
             batch = posts[start : start + _BATCH]

@@ -3,7 +3,7 @@
 import pytest
 
 from pipeline.types import Rating
-from tests.bot.x.fakex import BOT
+from tests.bot.x.fakex import BOT, problem
 from tests.fakeweb import FakeWeb, article
 
 RUMOUR = "The city of Marlow closed all twelve of its public libraries in 2025."
@@ -26,6 +26,8 @@ async def test_the_claim_is_found_wherever_it_is(bot, x):
         x.post("f", f"@{BOT} check", parent=x.post("cy", "Wow, just wow.", quoted=rumour())),
         x.post("g", f"@{BOT} true?", parent=long),
         x.post("h", f"@{BOT} {RUMOUR}", parent=x.post("cy", OTHER)),
+        x.post("i", f"@{BOT} Are these numbers correct?", parent=rumour()),
+        x.post("j", f"No way this is real lol @{BOT}", parent=rumour()),
     ]
     await bot.after()
     assert sorted(reply.parent.id for reply in x.replies) == [post.id for post in asked]
@@ -57,6 +59,16 @@ async def test_a_mention_with_nothing_to_check_is_told_so(bot, x):
     assert "no claim" in replies["ana"]
     assert "no text" in replies["bo"]
     assert "cannot see that post" in replies["cy"]
+
+
+async def test_a_mention_that_keeps_failing_holds_nobody_up(bot, x):
+    x.post("ana", f"@{BOT} true?", parent=x.post("bo", RUMOUR))
+    x.post("cy", f"@{BOT} {RUMOUR}")
+    for _ in range(2):
+        x.fail("lookup", problem(404, "No such route."))
+    await bot.after()
+    await bot.after()
+    assert [reply.parent.author for reply in x.replies] == ["cy"]
 
 
 async def test_the_first_start_answers_no_backlog_and_a_restart_misses_nothing(start, x):

@@ -83,6 +83,7 @@ def test_a_reply_has_verdict_confidence_both_sides_and_a_source():
         "Half True · 58% likely true · estimate from 5 sources",
         "What's true: A single fare rose from $1.50 to $3.00 on 1 March.",
         "What's false: Four of the six night routes still run.",
+        "Reply “follow” for updates.",
         AGENCY,
     ]
 
@@ -105,6 +106,7 @@ def test_a_ruling_is_named_dated_and_linked():
 def test_unverified_names_a_failed_source_and_gives_no_percentage():
     text = render.reply_text(Judgement("A claim.", Verdict.UNVERIFIED, failed=("Wikipedia",)))
     assert text.startswith("Unverified") and "Wikipedia" in text and "%" not in text
+    assert "What's true: Nothing found.\nWhat's false: Nothing found." in text
 
 
 def test_a_screenshot_reply_quotes_what_was_read():
