@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from bot.court.types import Answer, Person, Request, Viewer
+from bot.court.types import Answer, Interest, Person, Request, Viewer
 from pipeline.types import FactCheck, Rating
 
 SIGNED = "The mayor of Elmtown signed Bill 12."
@@ -50,3 +50,19 @@ async def rule(court, statement=BRIDGE, rating=Rating.FALSE, **details):
     await court.known.add([check])
     await later(court)
     return check
+
+
+async def follow(court, followed, viewer=BEN, **options):
+    return await court.subscriptions.add(viewer, Interest.CHECK, str(followed.id), **options)
+
+
+def reports_that_it_was_signed():
+    """What a search finds."""
+    texts = (
+        "The mayor of Elmtown signed Bill 12 on Monday at city hall.",
+        "Bill 12 became law in Elmtown after the mayor signed it this week.",
+    )
+    return [
+        {"url": f"https://news{n}.example/bill", "title": "Bill 12", "content": text}
+        for n, text in enumerate(texts)
+    ]
