@@ -11,7 +11,9 @@ from collections.abc import Sequence
 
 from bot.cli import parser
 from bot.ops import logs
+from bot.ops.instance import is_running
 from bot.settings import SettingsError, load
+from bot.settings.court import WorkerSettings
 from bot.terminal.printing import printable
 from pipeline.limits import Refused
 from storage.database import StorageError
@@ -55,6 +57,9 @@ def _dispatch(args: argparse.Namespace) -> int:
     settings = load(args.config)
     if args.command == "run" or settings.ops.log_level == "debug":
         logs.configure(settings.ops.log_level, as_json=settings.ops.log_format == "json")
+    if args.command != "run" and is_running(settings.storage.directory):
+        # The bot's Ray actors may hold every core of the cluster.
+        settings = settings.model_copy(update={"workers": WorkerSettings()})
     return int(asyncio.run(pkgutil.resolve_name(args.handler)(args, settings)))
 
 

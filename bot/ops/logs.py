@@ -60,5 +60,7 @@ def configure(level: str, as_json: bool = False) -> None:
     number = logging.getLevelNamesMapping()[level.upper()]
     logging.basicConfig(level=max(number, logging.WARNING), handlers=[handler], force=True)
     logging.captureWarnings(True)
+    # It logs a job that is cancelled at shutdown as an error. Real failures are logged by the job.
+    logging.getLogger("apscheduler").setLevel(logging.CRITICAL)
     for name in _OURS:
         logging.getLogger(name).setLevel(number)
