@@ -14,7 +14,7 @@ from bot.discord import reading
 from bot.discord.delivery import Address, reply
 from bot.discord.errors import explain
 from bot.discord.messages import Message
-from bot.discord.people import Interaction, User, viewer
+from bot.discord.people import Commands, Interaction, User, viewer
 from pipeline.claims.links import links_in
 from pipeline.limits import Refused
 
@@ -46,13 +46,18 @@ async def check_message(interaction: Interaction, message: discord.Message) -> N
     await _submit(interaction, request)
 
 
+COMMANDS: Commands = (check, check_message)
+
+
 async def _submit(interaction: Interaction, request: Request) -> None:
     bot = interaction.client
     request = await _admit(bot, request)
     # Deferring fixes who will see the answer, so the server's rules had to be read first.
-    await interaction.response.defer(ephemeral=request.private and bool(interaction.guild))
+    hidden = request.private and interaction.guild is not None
+    deferred = await interaction.response.defer(ephemeral=hidden)
+    thinking = (deferred and deferred.message_id) or (await interaction.original_response()).id
     request = await reading.follow_link(bot, request, interaction.user, bot.id)
-    address = Address(int(request.channel or 0), token=interaction.token)
+    address = Address(int(request.channel or 0), token=interaction.token, response=thinking)
     await bot.court.submit(replace(request, address=address.written()))
 
 
@@ -72,9 +77,9 @@ async def on_message(bot: CourtBot, message: discord.Message) -> None:
 
 def _addressed(bot: CourtBot, message: discord.Message) -> bool:
     """`mentions` would also hold the bot after a mere reply to it, such as "thanks"."""
-    if message.guild is None or bot.id in message.raw_mentions:
-        return True
-    return message.guild.self_role in message.role_mentions
+    if message.guild is None:
+        return isinstance(message.channel, discord.DMChannel)
+    return bot.id in message.raw_mentions or message.guild.self_role in message.role_mentions
 
 
 async def _answer(bot: CourtBot, message: discord.Message) -> Message | None:
@@ -88,7 +93,7 @@ async def _answer(bot: CourtBot, message: discord.Message) -> Message | None:
         return Message("Mention me with a claim, a link or a screenshot. `/help` tells you more.")
     request = await _admit(bot, request)
     by_dm = request.private and message.guild is not None
-    if message.guild and not by_dm:
+    if message.guild and not by_dm and bot.get_channel(message.channel.id):
         allowed = message.channel.permissions_for(message.guild.me)
         in_thread = isinstance(message.channel, discord.Thread)
         if not (allowed.send_messages_in_threads if in_thread else allowed.send_messages):
@@ -97,7 +102,8 @@ async def _answer(bot: CourtBot, message: discord.Message) -> Message | None:
             raise Refused("I need the Embed Links permission to answer here. /check works without.")
     request = await reading.follow_link(bot, request, message.author, bot.id)
     if by_dm:
-        address = Address((await message.author.create_dm()).id, blind=blind)
+        direct = await message.author.create_dm()
+        address = Address(direct.id, about=message.jump_url, blind=blind)
     else:
         address = Address(message.channel.id, message.id, blind=blind)
     reached = await bot.courier.submit(replace(request, address=address.written()))
@@ -110,8 +116,7 @@ async def _asked_in(bot: CourtBot, message: discord.Message) -> tuple[Request, b
     own = await reading.contents(blank, message, bot.id)
     if message.type is not discord.MessageType.reply or own.images or links_in(own.text):
         return own, False
-    parent = message.reference and message.reference.resolved
-    if not isinstance(parent, discord.Message):
+    if (parent := await reading.parent_of(message)) is None:
         return own, True
     if parent.author.id == bot.id and own.text:
         return own, False

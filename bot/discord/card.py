@@ -122,12 +122,13 @@ def _credit(line: Line, longest: int) -> str:
 def _closing(card: Card, limit: int) -> Iterator[tuple[str, str]]:
     if card.override:
         return
-    if ruling := card.judgement.ruling:
+    ruling, lines = card.judgement.ruling, (*card.judgement.whats_true, *card.judgement.whats_false)
+    if ruling and not any(ruling.check.statement in line.text for line in lines):
         source = link(ruling.check.url, longest=min(limit, 400))
         rated = statement(ruling.check, max(limit - size(source), 150))
         yield "The statement that was rated", f"{rated} {source}".strip()
     looks = [(look.time, look.confidence if look.rating else None) for look in card.timeline]
-    coming = card.next_look and discord.utils.format_dt(card.next_look, "R")
+    coming = discord.utils.format_dt(card.next_look, "R") if card.next_look else None
     if timeline := wording.timeline(looks, coming):
         yield "Confidence" if card.judgement.rating else "Timeline", timeline
 

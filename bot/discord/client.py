@@ -24,9 +24,7 @@ class CourtBot(discord.AutoShardedClient):
         self, court: Court, settings: DiscordSettings, drafts: XDrafts | None = None
     ) -> None:
         super().__init__(
-            intents=discord.Intents(
-                guilds=True, messages=True, message_content=settings.message_content
-            ),
+            intents=discord.Intents(guilds=True, messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
         )
@@ -41,12 +39,7 @@ class CourtBot(discord.AutoShardedClient):
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
         )
         self.tree.error(report)
-        for command in (
-            asking.check,
-            asking.check_message,
-            *members.COMMANDS,
-            *moderators.COMMANDS,
-        ):
+        for command in (*asking.COMMANDS, *members.COMMANDS, *moderators.COMMANDS):
             self.tree.add_command(command)
         self.add_dynamic_items(Press)
 

@@ -36,6 +36,10 @@ class Address:
     """The message to reply to."""
     token: str | None = None
     """An interaction's token, which works for fifteen minutes."""
+    response: int = 0
+    """The "thinking" message that the token can edit."""
+    about: str = ""
+    """For an answer by direct message: the link of the question, which was asked elsewhere."""
     blind: bool = False
     """The asker replied to a message that the bot could not read."""
 
@@ -84,7 +88,8 @@ class Courier:
         to, acknowledgement = Address.read(request.address), None
         try:
             if await self._court.submit(request):
-                said = await reply(self._client, to, Message(CHECKING), f"a{request.key}")
+                checking = Message(f"{CHECKING} {to.about}".strip())
+                said = await reply(self._client, to, checking, f"a{request.key}")
                 acknowledgement = said.id
         except (discord.HTTPException, *_NETWORK) as error:
             log.warning("Could not acknowledge in channel %s: %s", to.channel, error)
@@ -111,6 +116,7 @@ class Courier:
         to, message = Address.read(notice.to.id), messages.answer(answer)
         if to.blind and not answer.cards and answer.verdict:
             message = Message(CANNOT_SEE)
+        message = replace(message, content=f"{message.content} {to.about}".strip())
         if answer.replaces == _PRIVATE:
             await self._edit_response(to, message)
             return _PRIVATE
@@ -169,8 +175,7 @@ class Courier:
     async def _edit_response(self, to: Address, message: Message) -> discord.WebhookMessage:
         application = self._client.application_id or 0
         webhook = discord.Webhook.partial(application, to.token or "", client=self._client)
-        # Discord takes "@original" in place of an id, and discord.py passes it through.
-        return await webhook.edit_message("@original", **message.fields())  # type: ignore[arg-type]
+        return await webhook.edit_message(to.response, **message.fields())
 
     async def _dm(self, user: int) -> Address:
         return Address((await self._client.create_dm(discord.Object(user))).id)
@@ -189,8 +194,8 @@ class Courier:
 
 
 def _stands_for(mine: discord.Message, to: Address) -> bool:
-    if to.message is None:
-        return mine.content == CHECKING and mine.reference is None
+    if to.about:
+        return mine.content.endswith(to.about)
     return mine.reference is not None and mine.reference.message_id == to.message
 
 

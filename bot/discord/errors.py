@@ -4,6 +4,7 @@ import logging
 import secrets
 from contextlib import suppress
 
+import aiohttp
 import discord
 from discord import app_commands
 
@@ -13,6 +14,7 @@ from pipeline.limits import Refused
 from storage.database import StorageError
 
 log = logging.getLogger(__name__)
+_TRY_AGAIN = "Discord had trouble with that. Please try again."
 _TOO_LATE = {10062, 40060, 50027, 10015}
 """Unknown interaction, answered twice, or a dead token: there is nobody left to tell."""
 
@@ -33,7 +35,10 @@ def explain(error: BaseException) -> str:
             return "I cannot save anything at the moment, so nothing was done. Try again later."
         case discord.HTTPException() if error.code in _TOO_LATE or error.status >= 500:
             log.warning("Discord did not take a response: %s", error)
-            return "Discord had trouble with that. Please try again."
+            return _TRY_AGAIN
+        case TimeoutError() | aiohttp.ClientError():
+            log.warning("Could not reach Discord (%s).", type(error).__name__)
+            return _TRY_AGAIN
     reference = secrets.token_hex(3)
     log.error("Unexpected error, reference %s", reference, exc_info=error)
     return f"Something went wrong on my side. The operator can find it in the log as `{reference}`."

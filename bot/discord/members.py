@@ -153,4 +153,13 @@ async def status(interaction: Interaction) -> None:
     )
 
 
-COMMANDS = (introduce, subscribe, unsubscribe, subscriptions, history, legitimacy, mydata, status)
+COMMANDS: people.Commands = (
+    introduce,
+    subscribe,
+    unsubscribe,
+    subscriptions,
+    history,
+    legitimacy,
+    mydata,
+    status,
+)

@@ -123,7 +123,7 @@ def dispute(objection: Dispute) -> Message:
     buttons = (
         Button("Correct", "correct", disputed.id, discord.ButtonStyle.primary),
         Button("Withdraw", "withdraw", disputed.id, discord.ButtonStyle.danger),
-        Button("Evidence", "evidence", disputed.id),
+        *(() if disputed.private else (Button("Evidence", "evidence", disputed.id),)),
     )
     return Message("", (reason, card.embed(disputed, 3800)), (buttons,))
 

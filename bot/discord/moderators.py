@@ -11,7 +11,15 @@ from discord.app_commands import Choice, Range
 
 from bot.discord import panels
 from bot.discord.forms import REASON_CHARS, amended
-from bot.discord.people import Interaction, begin, powers, require_operator, require_usable, show
+from bot.discord.people import (
+    Commands,
+    Interaction,
+    begin,
+    powers,
+    require_operator,
+    require_usable,
+    show,
+)
 from pipeline.limits import Refused
 from pipeline.types import Rating
 
@@ -136,4 +144,4 @@ async def _switch(interaction: Interaction, *, paused: bool, everywhere: bool) -
     await show(interaction, f"{'Paused' if paused else 'Resumed'} {where}.")
 
 
-COMMANDS = (settings, verdict, audit, pause, resume)
+COMMANDS: Commands = (settings, verdict, audit, pause, resume)

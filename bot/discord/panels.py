@@ -131,7 +131,7 @@ def legitimacy(history: History, *, choice: bool) -> Message:
         for topic, standing in sorted(history.topics.items(), key=lambda item: -item[1].count)[:8]
     )
     latest = (
-        f"{format_dt(entry.time, 'd')} · **{entry.confidence:.0f}** · {safe(entry.claim, 140)}"
+        f"{format_dt(entry.time, 'd')} · **{entry.confidence:.0f}** {safe(entry.claim, 140)}"
         for entry in reversed(history.entries[-5:])
     )
     for name, lines in (("By topic", topics), ("Latest", latest)):

@@ -1,8 +1,9 @@
 """Who is using the bot, what they may do, and answers that only they see."""
 
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import discord
+from discord.app_commands import Command, ContextMenu, Group
 
 from bot.court.types import Card, Person, Viewer
 from bot.discord.messages import Message
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 PLATFORM = "discord"
 Interaction: TypeAlias = discord.Interaction["CourtBot"]
+Commands: TypeAlias = tuple[Command[Any, ..., Any] | ContextMenu | Group, ...]
 User: TypeAlias = discord.User | discord.Member
 
 

@@ -1,5 +1,6 @@
 """What a Discord message holds, and whose words they are."""
 
+import asyncio
 import re
 from dataclasses import replace
 
@@ -16,6 +17,8 @@ CANNOT_SEE = (
 )
 _NOT_YOURS = "I can only check a Discord message that you and I can both read."
 _MESSAGE_LINK = re.compile(r"https://(?:www\.)?discord\.com/channels/(?:\d+|@me)/(\d+)/(\d+)")
+_DOWNLOAD_SECONDS = 2
+"""It comes before the acknowledgement, for which Discord allows three."""
 Channel = discord.abc.GuildChannel | discord.Thread
 
 
@@ -26,11 +29,12 @@ def is_empty(request: Request) -> bool:
 async def contents(request: Request, message: discord.Message, me: int) -> Request:
     """`request`, about the text and pictures of `message` and of whatever it forwards."""
     parts: list[discord.Message | discord.MessageSnapshot] = [message, *message.message_snapshots]
-    texts, images = [], []
+    texts: list[str | None] = []
+    images = []
     for part in parts:
         # An embed beside text is only Discord's preview of a link in that text.
-        embedded = (text for embed in part.embeds for text in (embed.title, embed.description))
-        texts += [re.sub(rf"<@!?{me}>", " ", part.content)] if part.content else [*embedded]
+        embedded = [text for embed in part.embeds for text in (embed.title, embed.description)]
+        texts += [re.sub(rf"<@!?{me}>", " ", part.content)] if part.content else embedded
         for attachment in part.attachments:
             kind = attachment.content_type or ""
             if kind.startswith("image/"):
@@ -38,7 +42,8 @@ async def contents(request: Request, message: discord.Message, me: int) -> Reque
                 images.append(attachment.url)
             elif kind.startswith("text/plain"):  # what Discord makes of a long paste
                 require_within(attachment.size, TEXT_CHARS, "That file", "bytes")
-                texts.append((await attachment.read()).decode("utf-8-sig", "replace"))
+                pasted = await asyncio.wait_for(attachment.read(), _DOWNLOAD_SECONDS)
+                texts.append(pasted.decode("utf-8-sig", "replace"))
     text = "\n".join(filter(None, texts)).strip()
     return replace(request, text=text, images=tuple(images))
 
@@ -56,6 +61,23 @@ async def posted(request: Request, message: discord.Message, me: int) -> Request
         post=str(message.id),
         date=message.created_at.date(),
     )
+
+
+async def parent_of(reply: discord.Message) -> discord.Message | None:
+    """The message replied to, which the gateway delivers emptied.
+
+    Fetching it gives its content where the intent is on in the developer portal. The bot thus
+    never subscribes to everybody's messages.
+    """
+    reference = reply.reference
+    if not (reference and reference.message_id):
+        return None
+    if isinstance(reference.resolved, discord.Message) and reference.resolved.content:
+        return reference.resolved
+    try:
+        return await reply.channel.fetch_message(reference.message_id)
+    except (discord.NotFound, discord.Forbidden):
+        return None
 
 
 def linked(text: str) -> tuple[int, int] | None:
