@@ -8,6 +8,7 @@ from pipeline.claims.lexicon import (
     PREPOSITIONS,
     SUBJECT_PRONOUNS,
     classes,
+    is_plural,
     verb_forms,
     word_set,
 )
@@ -35,6 +36,10 @@ _LINE_MARK = re.compile(
     r"^(?:(?:>{1,3}|#{1,3} |-# |[-*+•·] |[-•](?=[A-Za-z])|[1-9][.):] |[1-9]\)|\.{2,}|"
     r"\d{1,2}/\d{0,2} (?=[A-Z])|RT @\w+:) ?)+"
 )
+_DATELINE = re.compile(
+    r"^(?:\(?[A-Z]{4}[A-Z. ]{0,20}\)?(?:, [A-Z][\w. ]{1,20})?(?: \(\w{2,10}\))?|"
+    r"[A-Z][\w.,' ]{2,30} \((?:[A-Z]{2,4}|Reuters)\)) ?(?:[–—]|--?) (?=[A-Z\"])"
+)
 _ITEM = re.compile(r" ?(?:[-*+•·] |[-•][A-Za-z]|\d{1,2}[.):] )")
 _CODE = re.compile(r"```\w{1,12}\n|(?<![^\W_])`|`(?![^\W_])")
 _CORRECTED_NUMBER = re.compile(r"~~[$€£]?\d[^~]{0,20}~~ (?=[$€£]?\d)")
@@ -50,7 +55,7 @@ _WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z]|\d)|(?<=[A-Z]{2})(?=[A-Z][a-z]{
 _LABELS = word_set("breaking breakingnews news update urgent viral alert fact facts factcheck psa")
 _REMARKS = word_set("this that's it's i is lol omg wow fake false nope true")
 _REPEATED_MARKS = re.compile(r"[!?]{2,}|\?\.{2,}")
-_SPACE_BEFORE_MARK = re.compile(r" (?=[,;:!?]|\.(?:$| [^.]))")
+_SPACE_BEFORE_MARK = re.compile(r"(?<!\.) (?=[,;:!?]|\.(?:$| [^.]))")
 
 
 def clean_lines(text: str) -> list[str]:
@@ -91,6 +96,7 @@ def _clean(line: str) -> str:
     line = _CORRECTED_NUMBER.sub("", _LINE_MARK.sub("", _GLUED_TAG.sub(" ", line).strip()))
     words = [word for word in _MARKUP.sub("", line).split() if len(word) <= _LONGEST_WORD]
     line = _TAG.sub(_spelled_out, " ".join(_without_loose_tags(words)))
+    line = _DATELINE.sub("", line)
     line = _REPEATED_MARKS.sub(_one_mark, line)
     return _THREAD_NUMBER.sub("", _SPACE_BEFORE_MARK.sub("", " ".join(line.split())))
 
@@ -133,8 +139,11 @@ def _is_subject(tag: str, body: list[str]) -> bool:
 
 def _is_awaited(tag: str, body: list[str]) -> bool:
     last = body[-1].lower()
-    if tag[1:].lower() in _LABELS or not last.isalpha():
+    if tag[1:].lower() in _LABELS or not last[-1].isalnum():
         return False
+    if last[-1].isdigit():
+        counts = len(body) > 1 and body[-2].islower() and not re.fullmatch(r"(?:19|20)\d\d", last)
+        return counts and (is_plural(tag[1:].lower()) or tag.lower().endswith("illion"))
     if last in LEADS_ON or last in AUXILIARIES or (last == "via" and tag.endswith(":")):
         return True
     earlier = [word.lower() for word in body[1:-1][-12:]]

@@ -26,7 +26,16 @@ UNRESOLVED = 'Who or what is meant by "{}"? Send the claim again with the name i
 
 
 def find_claims(text: str, context: str, models: Models) -> Found:
-    """`context` is what the text replies to, or an article's title. Raises `Refused`."""
+    """`context` is what the text replies to, and explains its pronouns. Raises `Refused`."""
+    return _find(text, context, False, models)
+
+
+def find_page_claims(text: str, title: str, models: Models) -> Found:
+    """As `find_claims`, but the title is the writer's own, and is often the main claim."""
+    return _find(text, title, True, models)
+
+
+def _find(text: str, context: str, titled: bool, models: Models) -> Found:
     require_within(len(text), TEXT_CHARS, "That text")
     lexicon = load_lexicon(models.weights)
     lines = clean_lines(text)
@@ -50,7 +59,7 @@ def find_claims(text: str, context: str, models: Models) -> Found:
         quotation = len(lines) == 1 and (unquoted(lines[0]) != lines[0] or cleaned[:5] == "Says ")
         claims, missing = stated(sentences, before, quotation, lexicon, models)
     else:
-        claims = list(islice(picked(sentences, before, lexicon, models), MOST_CLAIMS))
+        claims = list(islice(picked(sentences, before, titled, lexicon, models), MOST_CLAIMS))
 
     cleaned = cleaned[:CLAIM_CHARS]
     if claims:

@@ -3,6 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from spacy.lang.en.stop_words import STOP_WORDS
+
+from pipeline.claims.lexicon import WORD, word_set
 from pipeline.limits import CLAIM_CHARS
 
 _TRUE = r"(?:really |actually |even )?(?:true|real|legit|correct|accurate|right|false|fake|a hoax)"
@@ -22,14 +25,15 @@ _LABEL = (
     r"(?:so|well|wait|ok|okay|oh|look|listen|no|nope|yes|yeah|actually|also|guys|dude|folks|people|"
     r"honestly|seriously|claimcourt|bot|(?:quick )?question|breaking(?: news)?|just in|update|new|"
     r"reality|correction|example|"
-    r"urgent|alert|exclusive|watch|video|thread|(?:fun )?fact|(?:just )?(?:a )?(?:friendly )?reminder|"
+    r"urgent|alert|exclusive|watch|video|thread|(?:fun )?fact|"
+    r"(?:just )?(?:a )?(?:friendly )?reminder|"
     r"good (?:morning|afternoon|evening)(?: all| everyone)?|sorry|thanks)"
 )
 _OPENER = re.compile(
     rf"(?:{_ASIDE}(?:[,:.!]+ ?| )(?:- )?|{_LABEL}(?:[,:!] | [-–—] |\.{{3}} ?)|(?-i:BREAKING )"
     r"|breaking news |(?:just )?(?:a )?(?:friendly )?reminder that |did (?:you|u) know,? (?:that )?"
     r"|(?-i:TIL )(?:that )?"
-    r"|i can'?t believe (?:that )?|(?:so|ok|okay|wait|guys|but|and) "
+    r"|i can'?t believe (?:that )?|(?:so|ok|okay|wait|guys) "
     r"(?=(?:is|are|was|were|did|does|do|has|have|can|apparently|so|the|i|my)\b))",
     re.I,
 )
@@ -81,9 +85,13 @@ _TAG_QUESTION = re.compile(
     r"\w{2,5}n'?t (?:it|he|she|they|there))\?| or (?:not|what|nah)\?)$",
     re.I,
 )
-_ONLY_ASKING = re.compile(
-    rf"(?:{_ASKING}|(?:{_PLEASE} )?{_CHECK}|true|real|really|right|legit|source|thoughts)[.?!]?",
-    re.I,
+_ABOUT_TRUTH = word_set(
+    "true real really right legit correct accurate false fake hoax misinformation check factcheck "
+    "verify confirm debunk source sources thoughts believe"
+)
+_POINTING = word_set(
+    "can't isn't that's it's way tell know fact claim claims story post tweet article photo "
+    "picture video numbers figures stats out pls plz u bot"
 )
 _REJOINDER = (
     rf"(?:(?:but|and|no|nope|sorry|spoiler|lol)[,:]? )?(?:(?:this|that|it|which)(?: \w+)?"
@@ -119,7 +127,7 @@ def unframed(sentence: str) -> Framed:
     for _ in range(_MOST_FRAMES):
         before = sentence
         sentence = _CLOSER.sub("", unquoted(sentence))
-        if _ONLY_ASKING.fullmatch(sentence):
+        if _only_points(sentence):
             return Framed("", doubted=True)
         if frame := _OPENER.match(sentence):
             sentence = sentence[frame.end() :]
@@ -130,6 +138,12 @@ def unframed(sentence: str) -> Framed:
         if sentence == before:
             break
     return Framed(sentence, doubted)
+
+
+def _only_points(sentence: str) -> bool:
+    """Whether it asks about something else and states nothing: "no way this is real"."""
+    words = set(WORD.findall(sentence.lower()))
+    return bool(words & _ABOUT_TRUTH) and words - _ABOUT_TRUTH - _POINTING <= STOP_WORDS
 
 
 def is_rejoinder(sentence: str) -> bool:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from pipeline.claims.capitals import capitalised
 from pipeline.claims.lexicon import CONJUNCTIONS, Lexicon, is_plural, word_set
 from pipeline.claims.phrases import names_in, subject_and_object
@@ -11,7 +13,8 @@ from pipeline.defense.wording import names
 from pipeline.models import Models
 
 _SUBJECT = re.compile(
-    r"^(?:(?:But|And|Then|Now|Also|Yet|So|Yesterday|Today|(?:In|On|Last) \w+),? )?"
+    r"^(?:(?:But|And|Then|Now|Also|Yet|So|Yesterday|Today|"
+    r"(?:In|On|Last) \w+|(?:During|After|Since|In) (?:his|her) \w+),? )?"
     r"(?P<word>[Hh]e|[Ss]he|[Tt]hey|[Ii]t|[Hh]is|[Hh]er|[Tt]heir|[Ii]ts)(?=[ '])"
 )
 _OBJECT = re.compile(
@@ -19,7 +22,8 @@ _OBJECT = re.compile(
 )
 _EMPTY_IT = re.compile(
     r"[Ii]t(?:'s|'ll| \w+n't| is| was| has been| will(?: be)?| would(?: be)?| must be| can)?"
-    r"(?: \w+ly| not| never| now| only)? (?:rain|snow|hail|takes?|took|"
+    r"(?: \w+ly| not| never| now| only)? "
+    r"(?:rain|snow|hail|takes?|took|"
     r"turn(?:s|ed) out|seems|appears|"
     r"(?:been )?(?:\S+ ){1,5}?(?:that|who|since|degrees)\b|costs? (?:\S+ ){1,9}?to\b|"
     r"(?:an? )?(?:\w+ ){0,2}?(?:(?!ed )\w)+(?<!ed)(?<!going)(?<!trying) (?:(?:for|in) (?:\S+ ){1,4}?)?to\b)"
@@ -27,12 +31,14 @@ _EMPTY_IT = re.compile(
 _SHORT_CLAUSE = 7
 _LOOK_BACK = 3
 _PEOPLE = (
-    "a man", "a woman", "the governor", "the spokesperson", "John Smith", "Maria Garcia",
-    "Senator Johnson", "a doctor", "Wei Chen", "the president", "Obama",
+    "man", "woman", "governor", "spokesperson", "doctor", "president", "actor", "manager",
+    "lawyer", "councillor", "footballer", "my friend", "John Smith", "Maria Garcia", "Wei Chen",
+    "Mohammed Khan", "Senator Johnson", "Obama", "Merkel", "Ivanov",
 )  # fmt: skip
 _THINGS = (
-    "a law", "the company", "the city council", "a building", "a town", "a country", "a product",
-    "a disease", "the government", "the agency", "Microsoft", "a report", "Springfield", "a plan",
+    "law", "company", "city council", "building", "town", "country", "product", "disease",
+    "government", "agency", "report", "plan", "food", "road", "money", "event", "medicine", "app",
+    "parliament", "river", "Microsoft", "Springfield", "Germany", "Texas",
 )  # fmt: skip
 _PERSONAL = word_set("he she his her him")
 _POSSESSIVE = word_set("his her their its")
@@ -121,7 +127,8 @@ def _fits(pronoun: str, phrase: str, models: Models) -> bool:
 
 
 def _is_person(phrase: str, models: Models) -> bool:
-    vectors = models.embed([phrase, *_PEOPLE, *_THINGS])
-    likeness = (vectors[1:] @ vectors[0]).tolist()
-    people, things = sorted(likeness[: len(_PEOPLE)]), sorted(likeness[len(_PEOPLE) :])
-    return bool(sum(people[-2:]) > sum(things[-2:]))
+    """Whether the phrase's embedding lies nearer to the examples of people than of things."""
+    vectors = models.embed([re.sub(r"^(?:the |.*'s )", "", phrase), *_PEOPLE, *_THINGS])
+    vectors -= vectors[1:].mean(axis=0)
+    likeness = vectors[1:] @ vectors[0] / np.linalg.norm(vectors[1:], axis=1)
+    return bool(likeness[: len(_PEOPLE)].mean() > likeness[len(_PEOPLE) :].mean())

@@ -11,7 +11,7 @@ from pipeline.claims.lexicon import Lexicon
 from pipeline.claims.questions import as_statement, is_open_question
 from pipeline.models import Models
 
-_LONGEST_JOINED = 500
+_LONGEST_JOINED = 400
 _ABBREVIATION = re.compile(
     r"\b(?:Lt|Sgt|Col|Capt|Gen|Sens|Reps|Govs|Sec|Pres|Atty|Rev|Sr|Ft|No|approx|vs?|[A-Z])\.$"
 )
@@ -69,7 +69,7 @@ def _split(line: str, models: Models) -> Iterator[str]:
         if piece.endswith((' "', " '", " (", " [")) and line[end : end + 1].strip():
             end -= 1
         sentence = line[start:end].strip()
-        quoting = sentence.count('"') % 2 and '"' in line[end : end + _LONGEST_JOINED]
+        quoting = sentence.count('"') % 2 and '"' in line[end : start + _LONGEST_JOINED]
         cut_short = _ABBREVIATION.search(sentence[-9:]) and sentence != "No."
         following = line[end : end + 2].lstrip()[:1]
         pauses = sentence.endswith(("..", " .", '?"', '!"', "Jr.", "Inc."))

@@ -19,7 +19,7 @@ _RUN = re.compile(r"[A-Za-z]+(?: [A-Za-z]+)+")
 _BEFORE_VERB = MODALS | word_set("to not they we you he she it who has have had")
 _BEFORE_NOUN = DETERMINERS | word_set("of in on for with")
 _FEWEST = 4
-_CLEAR_MAJORITY = 0.7
+_CLEAR_MAJORITY = 0.85
 
 
 def count(texts: Iterable[str]) -> Lexicon:
@@ -67,7 +67,8 @@ def _spellings(written: Counter[str]) -> dict[str, str]:
         key: spelling
         for key, seen in variants.items()
         for spelling, total in seen.most_common(1)
-        if total >= _FEWEST and (" " not in key or total >= _CLEAR_MAJORITY * seen.total())
+        if total >= _FEWEST
+        and (total >= _CLEAR_MAJORITY * seen.total() or (" " not in key and not in_dictionary(key)))
     }
 
     return {
