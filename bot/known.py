@@ -54,14 +54,14 @@ class KnownClaims:
                 old = stored.get(page_of(check.url))
                 if (new := _merged(check, old)) != old:
                     changed.append(new)
+        entries: dict[str, Entry] = {}
         # Statements of one length embed fastest together.
-        entries: list[Entry] = []
         for batch in _batches(sorted(changed, key=lambda check: len(check.statement))):
-            entries += await self._entries(batch)
+            entries |= {entry.check.url: entry for entry in await self._entries(batch)}
             if progress:
                 progress(len(entries), len(changed))
         if entries:
-            await self._checks.put(entries)
+            await self._checks.put([entries[check.url] for check in changed])
         return changed
 
     async def vector(self, text: str) -> Floats:

@@ -122,7 +122,7 @@ class FactChecks:
         )
         rows = await self._db.fetch(
             "SELECT f.id, v.vector FROM factchecks f JOIN vectors v ON v.id = f.vector "
-            "WHERE f.id IN (SELECT value FROM json_each(?)) ORDER BY f.id DESC",
+            "WHERE f.id IN (SELECT value FROM json_each(?)) ORDER BY f.id",
             [json.dumps(shortlist)],
         )
         if not rows:
@@ -149,7 +149,7 @@ class FactChecks:
         rows = await self._db.fetch(
             "SELECT w.rowid FROM factcheck_words(:query) AS w WHERE :as_of = :never OR "
             "(SELECT coalesce(published, '') FROM factchecks WHERE id = w.rowid) <= :as_of "
-            "ORDER BY bm25(factcheck_words) LIMIT :count",
+            "ORDER BY bm25(factcheck_words), w.rowid LIMIT :count",
             {
                 "query": " OR ".join(rare),
                 "as_of": as_of.isoformat(),

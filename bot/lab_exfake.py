@@ -1,0 +1,95 @@
+"""ExFake's training and evaluation, run through the searches that the bot itself makes."""
+
+import asyncio
+import datetime as dt
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+from bot.known import KnownClaims
+from pipeline.evaluation.matching import tables as matching_tables
+from pipeline.evaluation.replay import tables as replay_tables
+from pipeline.evaluation.source import tables as source_tables
+from pipeline.training.matching import train as train_matcher
+from pipeline.evaluation.table import Table
+from pipeline.exfake.statements import gist, search_words
+from pipeline.models import Models
+from pipeline.models.memo import Floats
+from pipeline.sources.search import keywords
+from pipeline.training.replay import Lookups, rows
+from pipeline.types import Account, FactCheck, Post, Rating, Scores
+from storage.database import Database
+from storage.posts import Posts
+
+_Result = TypeVar("_Result")
+_POSTS = 20
+
+
+def train(data: Path, out: Path, models: Models) -> None:
+    train_matcher(data, out, models, lookups(models).checks)
+
+
+def replay_rows(data: Path, models: Models) -> list[tuple[Scores, Rating]]:
+    return rows(data, models, lookups(models))
+
+
+def matching(data: Path, models: Models) -> list[Table]:
+    return matching_tables(data, models, lookups(models).checks)
+
+
+def source(data: Path, models: Models) -> list[Table]:
+    return source_tables(data, models, lookups(models))
+
+
+def replay(data: Path, models: Models) -> list[Table]:
+    return replay_tables(data, models, lookups(models))
+
+
+def lookups(models: Models) -> Lookups:
+    async def embed(texts: Sequence[str]) -> Floats:
+        return models.embed(texts)
+
+    async def checks(
+        db: Database, stored: Sequence[FactCheck], asked: Sequence[tuple[str, dt.date | None]]
+    ) -> list[tuple[FactCheck, ...]]:
+        known = KnownClaims(db, embed)
+        await known.add(stored)
+        return [await known.nearest(text, as_of) for text, as_of in asked]
+
+    async def legitimacy(
+        db: Database, stored: Sequence[FactCheck], asked: Sequence[tuple[str, dt.date, str | None]]
+    ) -> list[float]:
+        known = KnownClaims(db, embed)
+        await known.add(stored)
+        return [await known.legitimacy(*question) for question in asked]
+
+    async def posts(
+        db: Database,
+        stored: Sequence[Post],
+        asked: Sequence[tuple[str, Sequence[Account], dt.datetime]],
+    ) -> list[tuple[Post, ...]]:
+        await Posts(db).add(stored)
+        return [
+            await Posts(db).about(
+                search_words(" ".join(keywords(gist(text)))), accounts, until, _POSTS
+            )
+            for text, accounts, until in asked
+        ]
+
+    return Lookups(
+        partial(_in_scratch, checks), partial(_in_scratch, posts), partial(_in_scratch, legitimacy)
+    )
+
+
+def _in_scratch(work: Callable[..., Awaitable[_Result]], *args: object) -> _Result:
+    async def run(folder: str) -> _Result:
+        db = await Database.open(Path(folder) / "scratch.db")
+        try:
+            return await work(db, *args)
+        finally:
+            await db.close()
+
+    with TemporaryDirectory() as folder:
+        return asyncio.run(run(folder))

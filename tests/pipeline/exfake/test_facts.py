@@ -1,0 +1,146 @@
+import datetime as dt
+from dataclasses import replace
+
+import pytest
+
+from pipeline.exfake.facts import caveat, fact_score, match, ruling
+from pipeline.types import Claim, FactCheck, Rating, Relation, Verdict
+
+THEN = dt.date(2019, 5, 3)
+
+
+def check(statement, rating=Rating.FALSE, **details):
+    details = {"speaker": "Dana Whitlock", "published": THEN} | details
+    url = details.pop("url", f"https://checks.example/{len(statement)}/{rating}")
+    return FactCheck(url, statement, rating, rating or "full-flop", **details)
+
+
+BRIDGE = check('Says Mayor Rosa Quintero "spent $40 million on a bridge in Elmtown."')
+
+
+def decided(claim, checks, models):
+    claim = Claim(claim) if isinstance(claim, str) else claim
+    matches = match(claim, checks, models)
+    return ruling(claim, matches, models), matches, caveat(claim, matches)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        BRIDGE.statement,
+        "MAYOR ROSA QUINTERO SPENT $40 MILLION ON A BRIDGE IN ELMTOWN!!",
+        "rosa quintero spent $40m on a bridge in elmtown",
+        "An Elmtown bridge got forty million dollars from Mayor Quintero.",
+    ],
+)
+def test_a_repeat_gets_the_ruling(claim, models):
+    ruled, matches, _ = decided(claim, [BRIDGE], models)
+    assert ruled.rating is Rating.FALSE
+    assert matches[0].relation is Relation.SAME
+    assert (ruled.whats_false[0].url, ruled.whats_false[0].date) == (BRIDGE.url, THEN)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Mayor Rosa Quintero spent $4 million on a bridge in Elmtown.",
+        "Mayor Rosa Quintero spent $40 billion on a bridge in Elmtown.",
+        "Mayor Tom Abernathy spent $40 million on a bridge in Elmtown.",
+        "mayor rosa quintero spent $40 million on a bridge in oakford",
+        "Mayor Rosa Quintero spent $40 million on a hospital in Elmtown.",
+        "Mayor Rosa Quintero saved $40 million on a bridge in Elmtown.",
+        "Mayor Tom Abernathy did not spend $40 million on a bridge in Elmtown.",
+        "Rosa Quintero is the mayor of Elmtown.",
+        "There is a bridge in Elmtown.",
+    ],
+)
+def test_a_near_miss_is_only_related(claim, models):
+    ruled, matches, _ = decided(claim, [BRIDGE], models)
+    assert ruled is None
+    assert matches[0].relation is Relation.RELATED
+    assert fact_score(matches) == 50
+
+
+@pytest.mark.parametrize(
+    ("rating", "verdict"),
+    [
+        (Rating.PANTS_FIRE, Verdict.TRUE),
+        (Rating.FALSE, Verdict.TRUE),
+        (Rating.HALF_TRUE, None),
+        (Rating.TRUE, Verdict.FALSE),
+    ],
+)
+def test_a_denial_turns_a_clear_ruling_round(rating, verdict, models):
+    denial = "Mayor Rosa Quintero didn't spend $40 million on a bridge in Elmtown."
+    ruled, matches, note = decided(denial, [replace(BRIDGE, rating=rating)], models)
+    assert matches[0].relation is Relation.DENIES
+    assert (ruled and ruled.rating.verdict) == verdict
+    assert f"denies a statement that PolitiFact rated {rating.label}" in (note or ruled.note)
+
+
+def test_contradicting_a_false_statement_does_not_make_a_claim_true(models):
+    checks = [check("Rosa Quintero was born in Peru.")]
+    assert decided("Rosa Quintero was born on Mars.", checks, models)[0] is None
+
+
+def test_a_true_statement_does_not_carry_what_is_added_to_it(models):
+    claim = "Mayor Rosa Quintero spent $40 million on a bridge in Elmtown and took bribes for it."
+    assert decided(claim, [replace(BRIDGE, rating=Rating.TRUE)], models)[0] is None
+
+
+def test_saying_that_someone_said_a_false_thing_is_not_false(models):
+    checks = [check("Elmtown's tap water causes baldness.")]
+    claim = "Dana Whitlock said that Elmtown's tap water causes baldness."
+    assert decided(claim, checks, models)[0] is None
+
+
+def test_a_flip_rating_lends_nothing(models):
+    ruled, matches, _ = decided("On toll roads.", [check("On toll roads.", None)], models)
+    assert ruled is None
+    assert fact_score(matches) == 50
+
+
+def test_an_old_ruling_does_not_settle_a_claim_about_now(models):
+    checks = [check("Unemployment in Elmtown is 9 percent right now.", Rating.TRUE)]
+    text = checks[0].statement
+    assert decided(Claim(text, date=THEN), checks, models)[0].rating is Rating.TRUE
+    ruled, _, note = decided(Claim(text, date=dt.date(2026, 1, 1)), checks, models)
+    assert ruled is None
+    assert "3 May 2019" in note
+
+
+def test_an_old_ruling_still_settles_a_claim_about_the_past(models):
+    claim = Claim(BRIDGE.statement, date=dt.date(2026, 1, 1))
+    assert decided(claim, [BRIDGE], models)[0].rating is Rating.FALSE
+
+
+def test_conflicting_rulings_settle_nothing_unless_the_date_picks_one(models):
+    later = check(BRIDGE.statement, Rating.TRUE, published=dt.date(2023, 2, 1))
+    ruled, _, note = decided(BRIDGE.statement, [BRIDGE, later], models)
+    assert ruled is None
+    assert note.startswith("Rulings differ")
+    dated = Claim(BRIDGE.statement, date=dt.date(2023, 1, 20))
+    ruled, matches, _ = decided(dated, [BRIDGE, later], models)
+    assert (ruled.rating, matches[0].check) == (Rating.TRUE, later)
+    assert "False on 3 May 2019" in ruled.note
+
+
+def test_i_means_the_speaker(models):
+    checks = [check("I have never voted to raise taxes.")]
+    text = checks[0].statement
+    assert decided(Claim(text, "Whitlock"), checks, models)[0].rating is Rating.FALSE
+    assert decided(Claim(text, "Rosa Quintero"), checks, models)[0] is None
+
+
+def test_at_most_five_matches_and_one_that_settles(models):
+    checks = [replace(BRIDGE, url=f"u{n}", published=THEN + dt.timedelta(n)) for n in range(8)]
+    matches = match(Claim(BRIDGE.statement), checks, models)
+    assert [found.settles for found in matches] == [True, False, False, False, False]
+    assert matches[0].check.url == "u7"
+
+
+def test_a_word_for_word_repeat_calls_no_model(models):
+    before = models.computed
+    only = check("Pellmouth dredged its harbour 14 times.")
+    assert decided(only.statement.lower(), [BRIDGE, only], models)[0].rating is Rating.FALSE
+    assert models.computed == before
