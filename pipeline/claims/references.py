@@ -23,10 +23,10 @@ _OBJECT = re.compile(
 _EMPTY_IT = re.compile(
     r"[Ii]t(?:'s|'ll| \w+n't| is| was| has been| will(?: be)?| would(?: be)?| must be| can)?"
     r"(?: \w+ly| not| never| now| only)? "
-    r"(?:rain|snow|hail|takes?|took|"
-    r"turn(?:s|ed) out|seems|appears|"
+    r"(?:rain|snow|hail|takes?|took|turn(?:s|ed) out|seems|appears|"
     r"(?:been )?(?:\S+ ){1,5}?(?:that|who|since|degrees)\b|costs? (?:\S+ ){1,9}?to\b|"
-    r"(?:an? )?(?:\w+ ){0,2}?(?:(?!ed )\w)+(?<!ed)(?<!going)(?<!trying) (?:(?:for|in) (?:\S+ ){1,4}?)?to\b)"
+    r"(?:an? )?(?:\w+ ){0,2}?(?:(?!ed )\w)+(?<!ed)(?<!going)(?<!trying) "
+    r"(?:(?:for|in) (?:\S+ ){1,4}?)?to\b)"
 )
 _SHORT_CLAUSE = 7
 _LOOK_BACK = 3

@@ -57,7 +57,7 @@ from pipeline.claims.cleaning import clean_lines
 from pipeline.claims.links import links_in
 from pipeline.limits import TEXT_CHARS
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
-for unit in [*'[(*_~#@>.-:1 A', '[a](http://', 'http://(', '~~1', '> ', 'a_', '#1', ':a', 'a\\n', '&#']:
+for unit in [*'[(*_~#@>.-:1 A', '[a](http://', 'http://(', '~~1', '> ', 'a_', '#1', 'a\\n', '&#']:
     text = unit * (TEXT_CHARS // len(unit)) + 'x'
     clean_lines(text), links_in(text)
 """

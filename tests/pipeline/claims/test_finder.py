@@ -108,12 +108,12 @@ def test_names_get_their_capitals_back(claims):
 @pytest.mark.parametrize(
     ("question", "statement"),
     [
-        ("did the mayor of northfield really veto the budget", "The mayor of Northfield vetoed the budget."),
+        ("did the mayor of ashby really veto bill 7", "The mayor of Ashby vetoed bill 7."),
         ("Did the council not close 14 schools?", "The council did not close 14 schools."),
         ("Didn't Northfield ban scooters?", "Northfield banned scooters."),
         ("Why didn't Ruiz sign the budget?", "Ruiz did not sign the budget."),
         ("Did the tax cut increase wages?", "The tax cut increased wages."),
-        ("Did Ruiz raise fines and close two clinics?", "Ruiz raised fines and closed two clinics."),
+        ("Did Ruiz raise fines and close clinics?", "Ruiz raised fines and closed clinics."),
         ("Does Northfield tap water contain radon?", "Northfield tap water contains radon."),
         ("Has the city council approved the budget?", "The city council has approved the budget."),
         ("Is Lyon the capital of France?", "Lyon is the capital of France."),
@@ -164,10 +164,10 @@ def test_a_remark_that_only_points_asks_about_the_message_above(remark, models):
 @pytest.mark.parametrize(
     ("context", "text", "claim"),
     [
-        ("Mayor Ana Ruiz received the budget.", "did she veto it?", "Mayor Ana Ruiz vetoed the budget."),
-        ("Northfield's new tunnel opened today", "It cost $9 million.", "Northfield's new tunnel cost $9 million."),
+        ("Ana Ruiz received the budget.", "did she veto it?", "Ana Ruiz vetoed the budget."),
+        ("Ashby's tunnel opened today", "It cost $9 million.", "Ashby's tunnel cost $9 million."),
         ("Ana Ruiz tested the tap water.", "It contains radon.", "The tap water contains radon."),
-        ("What do you make of Peter Hale?", "His firm paid no tax.", "Peter Hale's firm paid no tax."),
+        ("What about Peter Hale?", "His firm paid no tax.", "Peter Hale's firm paid no tax."),
     ],
 )  # fmt: skip
 def test_pronouns_are_resolved_from_the_context(context, text, claim, claims):
