@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Protocol, TypeVar
 
 from pipeline.models import Models
@@ -33,7 +34,7 @@ class LocalWorkers:
 
     async def run(self, function: Callable[..., Result], /, *args: object) -> Result:
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._thread, function, *args, self.models)
+        return await loop.run_in_executor(self._thread, partial(function, *args, self.models))
 
     async def warm(self) -> None:
         await self.run(Models.warm)

@@ -18,6 +18,7 @@ class StoredCard:
     case: int
     claim: Claim
     place: str
+    channel: str | None
     private: bool
     author: str | None
     asked: dt.datetime
@@ -30,10 +31,12 @@ class StoredCard:
 
 _CARDS = """FROM cards JOIN requests ON requests.id = cards.request
             JOIN claims ON claims.id = cards.claim"""
+# JSON would round a time to 15 digits, and times are compared.
 _SELECT = f"""
     SELECT cards.*, requests.place, private, author, received, claims.body, claims.due, prose,
-           overrides.body AS override,
-           (SELECT json_group_array(json_array(id, time, cause, judgement)) FROM verdicts
+           overrides.body AS override, requests.body ->> 'channel' AS channel,
+           (SELECT json_group_array(json_array(id, printf('%.6f', time), cause, judgement))
+            FROM verdicts
             WHERE verdicts.claim = cards.claim AND verdicts.id >= cards.since) AS verdicts
     {_CARDS} LEFT JOIN overrides
     ON overrides.claim = cards.claim AND overrides.place = requests.place"""
@@ -129,12 +132,13 @@ def _card(row: Row) -> StoredCard:
         row["claim"],
         decode(Claim, row["body"]),
         row["place"],
+        row["channel"],
         bool(row["private"]),
         row["author"],
         moment(row["received"]),
         row["legitimacy"],
         tuple(
-            (moment(time), Cause(cause), decode(Judgement, judgement))
+            (moment(float(time)), Cause(cause), decode(Judgement, judgement))
             for _, time, cause, judgement in sorted(json.loads(row["verdicts"]))
         ),
         moment(row["due"]) if row["due"] else None,

@@ -15,7 +15,8 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 
 def encode(value: object, kind: Any = None) -> str:
-    return _adapter(kind or type(value)).dump_json(value).decode()
+    kind = kind or type(value)
+    return _adapter(kind).dump_json(value).decode()
 
 
 def decode(kind: type[Value], text: str) -> Value:

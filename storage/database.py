@@ -136,6 +136,12 @@ class Database:
             async with aiosqlite.connect(self.path) as source:
                 await source.execute("VACUUM INTO ?", (str(target),))
 
+    async def empty_log(self) -> None:
+        """Deleted text lingers in the write-ahead log until this is done."""
+        async with self._lock:
+            with _explained(self.path):
+                await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+
     async def problems(self) -> list[str]:
         """What SQLite's integrity check finds wrong: nothing, in a sound file."""
         return [row[0] for row in await self.fetch("PRAGMA integrity_check") if row[0] != "ok"]

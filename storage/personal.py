@@ -78,14 +78,6 @@ class PersonalData:
                 (person.key, keep_refusal),
             )
 
-    async def posts(self, platform: str) -> list[str]:
-        rows = await self._db.fetch(
-            """SELECT key FROM requests WHERE platform = ?1
-               UNION SELECT post FROM requests WHERE platform = ?1 AND post IS NOT NULL""",
-            (platform,),
-        )
-        return [row[0] for row in rows]
-
     async def purge(self, platform: str, posts: Sequence[str]) -> None:
         params = (platform, json.dumps(posts))
         async with self._db.transaction():

@@ -56,8 +56,6 @@ class Request:
     """The id of the post that holds the text: it counts once, and is what a purge names."""
     source_url: str | None = None
     """That post's link, which is never evidence for it."""
-    speaker: str | None = None
-    """The public figure who made the claim, where that is known."""
     date: dt.date | None = None
     private: bool = False
 

@@ -41,6 +41,11 @@ class StoredSubscriptions:
     async def owned(self, owner: str, route: Route) -> list[Subscription]:
         return await self._where("owner = ? AND route = ?", owner, route)
 
+    async def lasting(self, owner: str) -> int:
+        """How many people and topics the owner follows."""
+        sql = "SELECT count(*) FROM subscriptions WHERE owner = ? AND +card IS NULL"
+        return int((await self._db.fetch(sql, (owner,)))[0][0])
+
     async def following(self, case: int, place: str | None = None) -> list[Subscription]:
         return await self._where(
             """card IN (SELECT id FROM cards WHERE claim = ?1)

@@ -35,6 +35,7 @@ def card_of(stored: StoredCard) -> Card:
         stored.claim.source_url,
         platform,
         server or None,
+        stored.channel,
     )
 
 

@@ -1,7 +1,6 @@
 """Cards, for those who may see them, and the grounds behind each."""
 
-import datetime as dt
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from cachetools import LRUCache
@@ -25,7 +24,6 @@ _HIGHLIGHTING = 4
 
 class Cards:
     def __init__(self, db: Database, workers: Workers) -> None:
-        self._db = db
         self._stored = StoredCards(db)
         self._requests = Requests(db)
         self._workers = workers
@@ -49,13 +47,8 @@ class Cards:
         found = await self._stored.search(viewer, words, mine, min(max(limit, 1), _MOST_FOUND))
         return [shown(stored) for stored in found]
 
-    async def answer(self, platform: str, key: str) -> Answer | None:
-        """The answer to an earlier request as it stands now. None until there is one."""
-        id = await self._requests.find(platform, key)
-        return await self.answer_to(id) if id else None
-
     async def answer_to(self, request: int) -> Answer | None:
-        """It `replaces` the message that holds the first answer, if one was sent."""
+        """The answer as it stands now. It `replaces` the first one, if that has been sent."""
         filed = await self._requests.get(request)
         if not filed or not (reading := filed.reading):
             return None
@@ -63,11 +56,6 @@ class Cards:
         return Answer(
             filed.request, cards, reading.note, reading.verdict, reading.read, filed.message
         )
-
-    def export(
-        self, since: dt.datetime | None = None, *, server: str | None = None, private: bool = False
-    ) -> AsyncIterator[Card]:
-        return archive.export(self._db, since, server=server, private=private)
 
     async def grounds(self, id: int, viewer: Viewer) -> Grounds:
         stored = await self.visible(id, viewer)

@@ -16,14 +16,12 @@ from bot.court.turns import Locks
 from bot.court.types import Cause, Clock
 from bot.known import KnownClaims
 from bot.outbox import Outbox
-from bot.settings.court import ScheduleSettings
+from bot.settings import Settings
 from pipeline.types import Basis, Claim, Judgement
 from storage.cases import Case, Cases, Finding, Subject
 from storage.database import Database
 from storage.records import Assertion
 
-AT_ONCE = 2
-"""Fewer than requests get, so that people who are waiting come first."""
 RETRY_SOURCES = dt.timedelta(minutes=5)
 _RECENT = dt.timedelta(days=7)
 
@@ -32,7 +30,7 @@ class Caseload:
     def __init__(
         self,
         db: Database,
-        schedule: ScheduleSettings,
+        settings: Settings,
         known: KnownClaims,
         hearing: Hearing,
         histories: Histories,
@@ -44,7 +42,9 @@ class Caseload:
         self._db = db
         self._cases = Cases(db)
         self._pause = Pause(db)
-        self._delays = [step - schedule.steps[0] for step in schedule.steps]
+        self._delays = [step - settings.schedule.steps[0] for step in settings.schedule.steps]
+        # Fewer than requests get, so that people who are waiting come first.
+        self._width = settings.workers.width // 4
         self._known = known
         self._hearing = hearing
         self._histories = histories
@@ -55,7 +55,7 @@ class Caseload:
         self._locks = Locks()
         self._revisions: LRUCache[str, int] = LRUCache(4096)
         """The state of the index when each claim was last asked."""
-        self.pump = Pump(self._due, self._look, AT_ONCE, clock)
+        self.pump = Pump(self._due, self._look, self._width, clock)
 
     async def case_for(self, assertion: Assertion) -> Case:
         """The claim's case, with a verdict that is fit to show now."""
@@ -94,7 +94,7 @@ class Caseload:
     async def _due(self, taken: Collection[tuple[int, str]]) -> list[tuple[int, str]]:
         if await self._pause.get():
             return []
-        return await self._cases.due(self._clock(), len(taken) + AT_ONCE)
+        return await self._cases.due(self._clock(), len(taken) + self._width)
 
     async def _look(self, item: tuple[int, str]) -> None:
         id, key = item

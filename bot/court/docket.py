@@ -16,6 +16,7 @@ from bot.court.pump import Pump
 from bot.court.turns import Locks, Rota
 from bot.court.types import Clock, Request
 from bot.outbox import Outbox
+from bot.settings import Settings
 from pipeline.limits import Refused
 from pipeline.types import Claim, site_of
 from storage.cards import StoredCards
@@ -26,8 +27,6 @@ from storage.requests import Filed, Requests
 
 log = logging.getLogger(__name__)
 
-AT_ONCE = 8
-"""Requests in hand, so that one's wait for the web overlaps another's time in the models."""
 READING_LASTS = dt.timedelta(hours=24)
 _RETRIES = (dt.timedelta(0), dt.timedelta(seconds=30))
 _MOST_STARTS = 20
@@ -44,7 +43,7 @@ class Docket:
         caseload: Caseload,
         histories: Histories,
         outbox: Outbox,
-        first_step: dt.timedelta,
+        settings: Settings,
         clock: Clock,
     ) -> None:
         self._db = db
@@ -56,11 +55,12 @@ class Docket:
         self._caseload = caseload
         self._histories = histories
         self._outbox = outbox
-        self._first_step = first_step
+        self._first_step = settings.schedule.steps[0]
         self._clock = clock
         self._locks = Locks()
         self._rota = Rota()
-        self.pump = Pump(self._due, self._work, AT_ONCE, clock)
+        self._started: set[int] = set()
+        self.pump = Pump(self._due, self._work, settings.workers.width, clock)
 
     async def submit(self, request: Request) -> bool:
         try:
@@ -82,7 +82,10 @@ class Docket:
         return self._rota.order(await self._requests.due(self._clock()), taken)
 
     async def _work(self, id: int) -> None:
-        await self._requests.start(id)
+        # Once in each process, or retries while the disk is full would count as deaths.
+        if id not in self._started:
+            await self._requests.start(id)
+            self._started.add(id)
         if (filed := await self._requests.get(id)) is None:
             return
         try:
@@ -128,10 +131,12 @@ class Docket:
                 await self._cards.add(id, case.id, own, self._clock())
             await self._requests.finish(id, replace(reading, assertions=()))
             await self._outbox.answer(id)
+        self._started.discard(id)
 
 
 def _content(request: Request) -> tuple[Claim, str, tuple[str, ...], str]:
-    """A Discord message never turns up as evidence, so its link need not set its claim apart."""
-    source = None if site_of(request.source_url) == "discord.com" else request.source_url
-    said = Claim(request.text, request.speaker, request.date, source)
+    """A link sets a claim apart from its repeats, so one that no search can find is left out."""
+    unfindable = request.post == request.key or site_of(request.source_url) == "discord.com"
+    source = None if unfindable else request.source_url
+    said = Claim(request.text, None, request.date, source)
     return said, request.context, request.images, request.remark

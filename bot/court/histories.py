@@ -56,7 +56,7 @@ class Histories:
                 await self._stored.add(Source(site_of(url), SITES), url, case.id, self._clock())
             elif assertion.maker == "author" and request.author and request.asker.server:
                 member = Source(request.author.key, request.asker.place)
-                if not request.speaker and await self._kept(member):
+                if await self._kept(member):
                     post = request.post or case.key
                     earlier = _standing(await self._stored.sums(member, post), "")
                     score = earlier.score if earlier.count else None
@@ -85,7 +85,10 @@ class Histories:
             return _history(site.name, "site", sums, entries)
         names = await self._known.speakers(name, 5) if name else []
         if not names:
-            raise Refused("I have no rulings on anyone of that name, and no checks of such a site.")
+            raise Refused(
+                "I have no rulings on anyone of that name, and no checks of such a site. "
+                "Public figures' histories fill in as PolitiFact's archive is read or imported."
+            )
         if len(names) > 1 and names[0].casefold() != name.casefold():
             raise Refused(f"Which do you mean: {', '.join(names)}?")
         return await self._figure(names[0])

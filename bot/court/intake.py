@@ -1,7 +1,9 @@
 """From what someone sent (words, links, screenshots) to the claims in it."""
 
 import datetime as dt
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -12,21 +14,32 @@ from bot.workers import Workers
 from pipeline.claims.finder import MOST_CLAIMS, find_claims
 from pipeline.claims.links import LINK, canonical, links_in
 from pipeline.claims.types import Found
+from pipeline.exfake.shipped import shipped_accounts
 from pipeline.limits import TEXT_CHARS, Refused, require_within
 from pipeline.sources.page import Kind, Page
 from pipeline.types import NEUTRAL, Claim, Match, Relation
+from storage.accounts import Accounts
+from storage.database import Database
 from storage.records import Assertion, Maker, Reading
 
 ATTACHMENTS = 3
 """Screenshots and links read for one request."""
+POINTS = re.compile(r"^\D*\b(?:this|these|those)\b(?! (?:year|month|week))\D*$", re.IGNORECASE)
+"""Beside another post, "This can't be real" speaks of that post and claims nothing of its own."""
 _POST_CHARS = 500
 """Up to this size, a whole text may be one rated claim spread over several sentences."""
 
 
 class Intake:
     def __init__(
-        self, known: KnownClaims, gatherer: Gatherer, hearing: Hearing, workers: Workers
+        self,
+        db: Database,
+        known: KnownClaims,
+        gatherer: Gatherer,
+        hearing: Hearing,
+        workers: Workers,
     ) -> None:
+        self._accounts = Accounts(db)
         self._known = known
         self._gatherer = gatherer
         self._hearing = hearing
@@ -68,14 +81,18 @@ class Intake:
     async def _remarked(self, remark: str, post: str) -> Reading | None:
         """The asker's own claim or link, where they add one to the post that they reply to."""
         if links_in(remark):
-            reading = await self.read(Claim(remark))
-            kept = (a if a.maker == "site" else replace(a, maker=None) for a in reading.assertions)
-            return replace(reading, assertions=tuple(kept))
+            with suppress(Refused):
+                linked = (await self.read(Claim(remark))).assertions
+                kept = tuple(a if a.maker == "site" else replace(a, maker=None) for a in linked)
+                return Reading(kept) if kept else None
+            return None
         # Tried bare first, because "is this true?" with a context takes the context's claims.
-        if not (await self._workers.run(find_claims, remark, "")).cleaned:
+        bare = await self._workers.run(find_claims, remark, "")
+        if not bare.cleaned or POINTS.search(bare.cleaned):
             return None
         found = await self._workers.run(find_claims, remark, post)
-        assertions = tuple(Assertion(Claim(claim.text)) for claim in found.claims)
+        own = (claim.text for claim in found.claims if not POINTS.search(claim.text))
+        assertions = tuple(Assertion(Claim(text)) for text in own)
         return Reading(assertions) if assertions else None
 
     async def _claims_on(self, page: Page, said: Claim, as_of: dt.date | None) -> Reading:
@@ -85,10 +102,19 @@ class Intake:
             rated = [Claim(c.statement, c.speaker, c.stated or c.published) for c in page.checks]
             return Reading(tuple(map(Assertion, rated or [Claim(page.text, page.author)])))
         source = canonical(page.url) if page.url and page.kind is not Kind.IMAGE else None
-        claim = Claim(page.text[:TEXT_CHARS], said.speaker, page.date or said.date, source)
+        owner = await self._owner(page.author) if page.kind is Kind.POST else None
+        claim = Claim(page.text[:TEXT_CHARS], owner or said.speaker, page.date or said.date, source)
         maker: Maker = "site" if page.kind is Kind.ARTICLE else None
         reading = await self._claims(claim, page.title or "", maker, as_of)
         return replace(reading, read=page.text) if page.kind is Kind.IMAGE else reading
+
+    async def _owner(self, handle: str | None) -> str | None:
+        """The public figure or body whose official account on X this is."""
+        if not handle:
+            return None
+        accounts = (*await self._accounts.all(), *shipped_accounts())
+        owners = (a for a in accounts if (a.platform, a.handle.lower()) == ("x", handle.lower()))
+        return next((account.name for account in owners), None)
 
     async def _claims(
         self, said: Claim, context: str, maker: Maker, as_of: dt.date | None

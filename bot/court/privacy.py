@@ -44,10 +44,6 @@ class Privacy:
             for holder in self.holders:
                 await holder.erase(person)
 
-    async def posts(self, platform: str) -> list[str]:
-        """The ids of the platform's posts whose text is still stored."""
-        return await self._data.posts(platform)
-
     async def purge(self, platform: str, ids: Iterable[str]) -> None:
         """These posts were deleted on their platform, so every copy of them goes."""
         ids = list(ids)
@@ -59,3 +55,4 @@ class Privacy:
     async def expire(self) -> None:
         now = self._clock()
         await self._data.expire(now - self._settings.storage.retention, now - READING_LASTS)
+        await self._db.empty_log()

@@ -71,14 +71,14 @@ class Court:
 
         self._admission = Admission(db, capacity, clock)
         self._hearing = hearing = Hearing(known, self.gatherer, workers)
-        self._intake = Intake(known, self.gatherer, hearing, workers)
+        self._intake = Intake(db, known, self.gatherer, hearing, workers)
         writer = build_writer(settings.rationale, session, secrets.openai_key)
         self._rationales = Rationales(db, writer, workers, outbox, clock)
         cases = Caseload(
-            db, schedule, known, hearing, histories, followers, self._rationales, outbox, clock
+            db, settings, known, hearing, histories, followers, self._rationales, outbox, clock
         )
         self._docket = Docket(
-            db, self._admission, self._intake, cases, histories, outbox, schedule.steps[0], clock
+            db, self._admission, self._intake, cases, histories, outbox, settings, clock
         )
         watch = RulingWatch(db, known, followers, workers, schedule.reopen, cases.pump, clock)
         self._background: list[Pump[Any]] = [watch.pump, cases.pump, self._rationales.pump]
@@ -126,8 +126,10 @@ class Court:
     async def sweep(self) -> None:
         """Start whatever is due: stored requests, steps, new rulings, prose and notices."""
         await self.operator.watch_storage()
-        for pump in self._pumps:
-            pump.kick()
+        # Work whose result cannot be stored would only search the web again at every sweep.
+        if not self.db.trouble:
+            for pump in self._pumps:
+                pump.kick()
 
     async def drain(self) -> None:
         """Wait until nothing is running."""

@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from bot.court.cards import Cards, shown
 from bot.court.types import (
@@ -27,7 +28,7 @@ from storage.database import Database
 from storage.subscriptions import StoredSubscriptions
 
 MOST = 200
-"""For one person, or for one server's channels."""
+"""People and topics followed by one person, or by one server's channels. Checks expire anyway."""
 SUBJECT_CHARS = 80
 
 
@@ -66,7 +67,7 @@ class Subscriptions:
             added = await self._stored.add(
                 interest, subject, to, owner, changes_only, self._clock()
             )
-            if len(await self._stored.owned(owner, to.route)) > MOST:
+            if interest is not Interest.CHECK and await self._stored.lasting(owner) > MOST:
                 raise Refused(f"That would be over {MOST} subscriptions. Remove one first.")
         return added
 
@@ -115,7 +116,7 @@ class Subscriptions:
 
     async def announce_rulings(self, rulings: Sequence[tuple[FactCheck, str]]) -> None:
         """Each comes with its topic. Nobody is told of a ruling that predates their interest."""
-        waiting = await self._stored.awaiting_rulings()
+        waiting = await self._stored.awaiting_rulings() if rulings else []
         for check, topic in rulings:
             for subscription in waiting:
                 new = check.published and check.published >= subscription.since.date()
@@ -141,8 +142,9 @@ class Subscriptions:
         return [(each, card) for each in following if (card := cards[each.subject])]
 
 
-def _words(text: str | None) -> set[str]:
-    return {word.removesuffix("s") for word in re.findall(r"\w\w+", (text or "").casefold())}
+@lru_cache(4096)
+def _words(text: str | None) -> frozenset[str]:
+    return frozenset(w.removesuffix("s") for w in re.findall(r"\w\w+", (text or "").casefold()))
 
 
 def _concerns(subscription: Subscription, check: FactCheck, topic: str) -> bool:

@@ -44,6 +44,7 @@ class Card:
     source_url: str | None = None
     platform: str = ""
     server: str | None = None
+    channel: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -78,3 +78,8 @@ class WorkerSettings(Section):
         le=100_000,
         description="The most requests that may wait. One server may take half of the free places.",
     )
+
+    @property
+    def width(self) -> int:
+        """Requests in hand, so that one's wait for the web overlaps another's time in a model."""
+        return max(8, 4 * self.actors) if self.backend == "ray" else 8

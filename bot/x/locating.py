@@ -4,6 +4,7 @@ import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from bot.court.intake import POINTS
 from bot.workers import Workers
 from bot.x.posts import XPost
 from pipeline.claims.finder import find_claims
@@ -12,8 +13,6 @@ from pipeline.types import Verdict
 
 _STATUS = re.compile(r"https://x\.com/[\w/]+/status/(\d{1,19})")
 _FEWEST_WORDS = 3
-_POINTS = re.compile(r"^\D*\b(?:this|these|those)\b(?! (?:year|month|week))\D*$", re.IGNORECASE)
-"""Beside another post, "This can't be real" speaks of that post and claims nothing of its own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +61,7 @@ class Locator:
         found = await self.workers.run(find_claims, text, "")
         if found.verdict is Verdict.UNVERIFIED and context:
             found = await self.workers.run(find_claims, text, context)
-        return any(not _POINTS.search(claim.text) for claim in found.claims)
+        return any(not POINTS.search(claim.text) for claim in found.claims)
 
 
 def pointed_to(post: XPost, *, parent: bool = True) -> list[str]:

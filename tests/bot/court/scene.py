@@ -4,6 +4,7 @@ from itertools import count
 
 from bot.court.types import Answer, Interest, Person, Request, Viewer
 from pipeline.types import FactCheck, Rating
+from storage.requests import Requests
 
 SIGNED = "The mayor of Elmtown signed Bill 12."
 BRIDGE = "Elmtown's new bridge cost $400 million."
@@ -29,7 +30,7 @@ async def ask(court, text=SIGNED, asker=ANN, **details) -> Answer:
     made = request(text, asker, **details)
     await court.submit(made)
     await court.drain()
-    return await court.cards.answer(asker.person.platform, made.key)
+    return await court.cards.answer_to(await Requests(court.db).find("chat", made.key))
 
 
 async def card(court, text=SIGNED, asker=ANN, **details):

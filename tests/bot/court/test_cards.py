@@ -1,5 +1,6 @@
 import pytest
 
+from bot.court.archive import export
 from pipeline.limits import Refused
 from tests.bot.court.scene import (
     ANN,
@@ -32,8 +33,8 @@ async def test_private_checks_and_other_servers_are_hidden(court):
     for id in (private.id, direct.id, elsewhere.id, 10**30):
         with pytest.raises(Refused, match="no such check"):
             await court.cards.get(id, MOD)
-    assert [each.id async for each in court.cards.export()] == [public.id, elsewhere.id]
-    town = court.cards.export(server="town", private=True)
+    assert [each.id async for each in export(court.db)] == [public.id, elsewhere.id]
+    town = export(court.db, server="town", private=True)
     assert [each.id async for each in town] == [public.id, private.id]
 
 

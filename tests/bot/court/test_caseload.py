@@ -104,7 +104,8 @@ async def test_a_claim_asked_again_weeks_later_starts_afresh_without_waking_old_
 ):
     court.attach("chat", inbox)
     await follow(court, await card(court))
-    await later(court, days=20)
+    for days in (1, 20):
+        await later(court, days=days)
     inbox.notices.clear()
     again = await card(court, asker=OUTSIDER)
     await later(court, hours=1)

@@ -51,7 +51,7 @@ async def test_a_request_outlives_the_process_that_accepted_it(make_court, inbox
     async with make_court() as court:
         await court.submit(request(key="m"))
         await court.stop()
-        assert await court.cards.answer("chat", "m") is None
+        assert (await court.operator.status()).waiting == 1
     async with make_court() as court:
         court.attach("chat", inbox)
         assert not await court.submit(request(key="m"))

@@ -3,7 +3,8 @@ import datetime as dt
 import pytest
 
 from pipeline.limits import Refused
-from pipeline.types import NEUTRAL, Rating
+from pipeline.types import NEUTRAL, Account, Rating
+from storage.accounts import Accounts
 from tests.bot.court.scene import (
     ANN,
     BEN,
@@ -119,3 +120,13 @@ async def test_a_public_figure_s_history_comes_from_earlier_rulings(court):
     assert said.judgements[0].scores.source == Rating.PANTS_FIRE.confidence
     with pytest.raises(Refused, match="no rulings"):
         await court.histories.public("Nobody Atall")
+
+
+async def test_a_post_by_an_official_account_is_weighed_by_its_owner_s_rulings(online, web):
+    await rule(
+        online, LIBRARY, Rating.PANTS_FIRE, speaker="Dana Reyes", published=dt.date(2020, 1, 1)
+    )
+    await Accounts(online.db).add([Account("Dana Reyes", "x", "MayorReyes")])
+    web.tweets["7"] = ("mayorreyes", BRIDGE)
+    linked = await card(online, "https://x.com/mayorreyes/status/7")
+    assert (linked.speaker, linked.judgement.scores.source) == ("Dana Reyes", 10)

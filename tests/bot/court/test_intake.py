@@ -80,7 +80,10 @@ async def test_a_rated_text_is_a_claim_however_much_it_sounds_like_opinion(court
     assert (await card(court, text)).judgement.basis is Basis.FACT_CHECK
 
 
-@pytest.mark.parametrize(("remark", "checked"), [("is this true?", SIGNED), (BRIDGE, BRIDGE)])
+@pytest.mark.parametrize(
+    ("remark", "checked"),
+    [("is this true?", SIGNED), ("This can't be real", SIGNED), (BRIDGE, BRIDGE)],
+)
 async def test_a_reply_checks_the_post_unless_it_makes_a_claim_itself(court, remark, checked):
     assert (await card(court, SIGNED, remark=remark)).judgement.claim == checked
 

@@ -35,6 +35,8 @@ async def test_a_person_can_take_their_data_and_then_leave_no_trace(court):
     left = everything(court).lower()
     assert not [trace for trace in ("chat:ben", '"ben"', "'ben'", "zeb") if trace in left]
     assert (await court.cards.get(his_post.id, ANN)).judgement.claim == BRIDGE
+    await court.privacy.expire()
+    assert not [file for file in court.db.path.parent.iterdir() if b"ebediah" in file.read_bytes()]
 
 
 async def test_erasing_does_not_put_back_a_member_who_had_left(make_court):
@@ -61,9 +63,8 @@ async def test_a_post_deleted_on_its_platform_is_purged(court):
     await court.histories.join(BEN)
     await ask(court, "Zebediah Quill owns 40 houses.", key="m1", author=BEN.person, post="p1")
     await ask(court, SIGNED, key="m2")
-    assert await court.privacy.posts("chat") == ["m1", "m2", "p1"]
     await court.privacy.purge("chat", ["p1"])
-    assert await court.privacy.posts("chat") == ["m2"]
+    assert [each.judgement.claim for each in await court.cards.search(ANN)] == [SIGNED]
     assert "zebediah" not in everything(court).lower()
     assert (await court.privacy.export(BEN.person))["legitimacy_history"] == []
 
