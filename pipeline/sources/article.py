@@ -1,8 +1,10 @@
 """An article's own text, or the reason that a page has none."""
 
 import re
+from collections.abc import Sized
 
 import trafilatura
+from lxml import etree  # type: ignore[import-untyped]
 from trafilatura.settings import Document
 
 from pipeline.limits import TEXT_CHARS, require_within
@@ -13,7 +15,8 @@ MOST_TAGS = 60_000
 """Extraction cannot be interrupted, so its input is bounded. Long articles have a few thousand."""
 _THIN = 400
 """With fewer characters of its own than this, a page that shows a wall is only the wall."""
-_TAG = re.compile(r"<[a-zA-Z]")
+_MOST_ATTRIBUTES = 200
+_TITLE_CHARS = 300
 _PASSWORD = re.compile(r"""<input\b[^<>]*\btype=["']?password""", re.IGNORECASE)
 _EMPTY = "it has no text of its own"
 _LOGIN = "it asks for a login or a subscription"
@@ -42,7 +45,7 @@ _TITLES = re.compile(
 def read_article(page: str, url: str) -> Page:
     """Raises `Refused`, so that no verdict is ever given on an error page."""
     document = _extracted(page)
-    title = (document.title if document else None) or ""
+    title = ((document.title if document else None) or "")[:_TITLE_CHARS]
     paragraphs = ((document.text if document else None) or "").splitlines()
     walls = {paragraph: wall for paragraph in paragraphs if (wall := _wall(paragraph))}
     text = "\n".join(paragraph for paragraph in paragraphs if paragraph not in walls)
@@ -72,7 +75,27 @@ def body_of(page: str) -> str:
 
 
 def require_simple(page: str) -> None:
-    require_within(sum(1 for _ in _TAG.finditer(page)), MOST_TAGS, "That page", "elements")
+    """Refuse a page that would keep a thread busy for minutes, without building its tree."""
+    census = _Census()
+    parser = etree.HTMLParser(target=census, encoding="utf-8")
+    # The first tag spares lxml an empty document, which it rejects.
+    etree.fromstring(b"<html>" + page.encode("utf-8", "ignore"), parser)
+    require_within(census.elements, MOST_TAGS, "That page", "elements")
+    require_within(census.attributes, 5 * MOST_TAGS, "That page", "attributes")
+    # Building an element costs the square of the number of its attributes.
+    require_within(census.widest, _MOST_ATTRIBUTES, "An element of that page", "attributes")
+
+
+class _Census:
+    elements = attributes = widest = 0
+
+    def start(self, tag: str, attributes: Sized) -> None:
+        self.elements += 1
+        self.attributes += len(attributes)
+        self.widest = max(self.widest, len(attributes))
+
+    def close(self) -> None:
+        pass
 
 
 def _extracted(page: str) -> Document | None:

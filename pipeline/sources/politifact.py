@@ -90,7 +90,7 @@ def read_index(page: str, url: str, base: str) -> list[str]:
 def _beside(quote: Tag, selector: str) -> list[Tag]:
     """The parts of a statement's own block, never those of a related check."""
     for block in quote.parents:
-        if len(block.select(_QUOTE, limit=2)) > 1:
+        if len(block.select(_QUOTE, limit=2)) > 1 or block.select_one(".pf-post-list-item"):
             break
         if found := block.select(selector):
             return list(found)

@@ -24,6 +24,8 @@ _WORKING_PIXELS = 3_000_000
 _LONGEST_SIDE = 6_000
 # The detector enlarges a shorter side to this, which would make a thin strip enormous.
 _SHORTEST_SIDE = 736
+# With RapidOCR's tighter default around each line, the spaces between words go missing.
+_MARGIN = 2.4
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _CLOCK = r"\d\d?:\d\d(?: ?[ap]\.?m\.?)?"
@@ -40,7 +42,8 @@ _LABELS = (
 )
 # OCR often drops the space between a count and its label, so only letters bound a match.
 _CLUTTER = re.compile(
-    rf"(?<![a-z])(?:{_CLOCK}|{_DATE}|{_AGE}|{_LABELS}|@\w+|\d[\d.,]*[km]?)(?![a-z])", re.I
+    rf"(?<![a-z])(?:{_CLOCK}|{_DATE}|{_AGE}|{_LABELS}|@\w+|\d[\d.,]*[km]?(?:{_LABELS})?)(?![a-z])",
+    re.IGNORECASE,
 )
 _BYLINE = re.compile(
     rf"[^@]{{0,40}}@[\w.]+\W*(?:{_AGE}|{_DATE}|follow)\W*"
@@ -77,7 +80,7 @@ class Screenshots:
         picture = _decoded(data)
         if not installed():
             raise Refused(NOT_INSTALLED)
-        found = self._engine(picture)
+        found = self._engine(picture, unclip_ratio=_MARGIN)
         text = without_clutter(
             Box(text, corners[:, 0].min(), corners[:2, 1].mean(), corners[2:, 1].mean())
             for text, corners in (zip(found.txts, found.boxes, strict=True) if found.txts else ())
@@ -135,7 +138,7 @@ def _rows(boxes: Iterable[Box]) -> list[Box]:
 
 def _wraps(above: Box, row: Box) -> bool:
     smaller, larger = sorted((above.height, row.height))
-    return row.top - above.bottom < 0.6 * smaller and larger < 1.6 * smaller
+    return row.top - above.bottom < 0.35 * smaller and larger < 1.6 * smaller
 
 
 def _is_clutter(text: str) -> bool:
@@ -147,7 +150,7 @@ def _is_name(row: Box, below: Box | None) -> bool:
     if _BYLINE.fullmatch(row.text) or _NAME_AND_HANDLE.fullmatch(row.text):
         return True
     short = len(row.text.split()) <= 6 and not row.text.endswith(_SENTENCE_END)
-    close = below is not None and below.top - row.bottom < row.height
+    close = below is not None and below.top - row.bottom < 0.7 * row.height
     return short and close and below is not None and bool(_UNDER_A_NAME.fullmatch(below.text))
 
 
@@ -161,8 +164,8 @@ def _decoded(data: bytes) -> Image.Image:
         scale = min((_WORKING_PIXELS / pixels) ** 0.5, _LONGEST_SIDE / max(image.size), 2)
         size = max(round(image.width * scale), 1), max(round(image.height * scale), 1)
         image.draft(None, size)
-        image = image.convert("RGBA") if image.mode not in ("RGB", "RGBA", "L") else image
-        upright = ImageOps.exif_transpose(image.resize(size)).convert("RGBA")
+        smooth = image.convert("RGBA") if image.mode not in ("RGB", "RGBA", "L") else image
+        upright = ImageOps.exif_transpose(smooth.resize(size)).convert("RGBA")
     except Image.DecompressionBombError:
         raise Refused(f"That image is past the limit of {IMAGE_PIXELS:,} pixels.") from None
     except Refused:

@@ -7,20 +7,10 @@ from storage.database import Database
 from tests.fakeweb import FakeWeb
 
 
-class Clock:
-    def __init__(self):
-        self.now = dt.datetime(2026, 3, 2, 12, tzinfo=dt.UTC)
-
-    def __call__(self):
-        return self.now
-
-    def advance(self, **time):
-        self.now += dt.timedelta(**time)
-
-
 @pytest.fixture
-def clock():
-    return Clock()
+def clock(clock):
+    clock.now = dt.datetime(2026, 3, 2, 12, tzinfo=dt.UTC)
+    return clock
 
 
 @pytest.fixture

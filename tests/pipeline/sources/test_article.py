@@ -65,6 +65,8 @@ def test_a_wall_is_never_taken_for_an_article(wall):
         read_article(wall, URL)
 
 
-def test_a_page_of_too_many_elements_is_refused_before_it_is_parsed():
+def test_a_page_that_would_take_minutes_is_refused_before_it_is_built():
     with pytest.raises(Refused, match="elements; the limit is"):
-        require_simple("<b>" * (MOST_TAGS + 1))
+        require_simple("<br>" * (MOST_TAGS + 1))
+    with pytest.raises(Refused, match="attributes; the limit is"):
+        require_simple(f"<p {' '.join(f'a{n}=1' for n in range(50_000))}>")
