@@ -93,7 +93,7 @@ class Outbox:
         try:
             async with self._db.transaction():
                 if await self._letters.first_alert(key, self._clock(), ALERT_EVERY):
-                    log.warning(text)
+                    self._db.after_commit(partial(log.warning, text))
                     for platform in list(self._adapters):
                         await self.post(Destination(platform, Route.OPERATOR), Alert(text))
         except StorageError:

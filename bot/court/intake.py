@@ -11,7 +11,7 @@ from bot.court.hearing import Hearing
 from bot.gathering import Gatherer
 from bot.known import KnownClaims
 from bot.workers import Workers
-from pipeline.claims.finder import MOST_CLAIMS, find_claims
+from pipeline.claims.finder import MOST_CLAIMS, find_claims, find_page_claims
 from pipeline.claims.links import LINK, canonical, links_in
 from pipeline.claims.types import Found
 from pipeline.exfake.shipped import shipped_accounts
@@ -67,7 +67,8 @@ class Intake:
             own = replace(said, source_url=canonical(links[0])) if links else said
             # With something attached, "is this true?" asks about that, not the message above.
             above = "" if links or images else context
-            readings.append(await self._claims(own, above, "author", as_of))
+            found = await self._workers.run(find_claims, own.text, above)
+            readings.append(await self._asserted(found, own, "author", as_of))
         attachments = [partial(self._gatherer.read_image, image) for image in images]
         attachments += [partial(self._gatherer.read_link, link) for link in links]
         for attachment in attachments[:ATTACHMENTS]:
@@ -105,7 +106,8 @@ class Intake:
         owner = await self._owner(page.author) if page.kind is Kind.POST else None
         claim = Claim(page.text[:TEXT_CHARS], owner or said.speaker, page.date or said.date, source)
         maker: Maker = "site" if page.kind is Kind.ARTICLE else None
-        reading = await self._claims(claim, page.title or "", maker, as_of)
+        found = await self._workers.run(find_page_claims, claim.text, page.title or "")
+        reading = await self._asserted(found, claim, maker, as_of)
         return replace(reading, read=page.text) if page.kind is Kind.IMAGE else reading
 
     async def _owner(self, handle: str | None) -> str | None:
@@ -116,10 +118,9 @@ class Intake:
         owners = (a for a in accounts if (a.platform, a.handle.lower()) == ("x", handle.lower()))
         return next((account.name for account in owners), None)
 
-    async def _claims(
-        self, said: Claim, context: str, maker: Maker, as_of: dt.date | None
+    async def _asserted(
+        self, found: Found, said: Claim, maker: Maker, as_of: dt.date | None
     ) -> Reading:
-        found = await self._workers.run(find_claims, said.text, context)
         assertions = [
             Assertion(replace(said, text=claim.text), maker if claim.endorsed else None)
             for claim in found.claims
