@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack
+from typing import Any
 
 import discord
 
@@ -53,13 +54,13 @@ async def serve(court: Court, platforms: Mapping[str, Platform], stop: asyncio.E
         scheduler.start()
         stack.callback(scheduler.shutdown)
         await court.sweep()
-        stopping = asyncio.ensure_future(stop.wait())
+        stopping: asyncio.Future[Any] = asyncio.ensure_future(stop.wait())
         stack.push_async_callback(_cancel, stopping)
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
     return stop.is_set() or not all(supervisor.troubles.values())
 
 
-async def _cancel(work: "asyncio.Future[object]") -> None:
+async def _cancel(work: asyncio.Future[Any]) -> None:
     work.cancel()
     await asyncio.gather(work, return_exceptions=True)
 
@@ -81,11 +82,6 @@ class _Gateway:
             raise Hopeless(
                 "It refused CLAIMCOURT_DISCORD_TOKEN. In the developer portal, open Bot, choose "
                 "Reset Token, and restart with the new one."
-            ) from None
-        except discord.PrivilegedIntentsRequired:
-            raise Hopeless(
-                "discord.message_content is true, but the intent is off in the developer portal. "
-                "Switch it on there, or set the key to false, and restart."
             ) from None
         raise ConnectionError("the gateway closed the connection")
 

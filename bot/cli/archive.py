@@ -1,6 +1,7 @@
 """`claimcourt export` and `backup`. Both work beside a running bot, and load no model."""
 
 import datetime as dt
+import json
 import os
 import sys
 from argparse import Namespace
@@ -12,11 +13,12 @@ from typing import TextIO
 
 from bot.cli.opening import database
 from bot.court import archive
-from bot.court.types import utc_now
+from bot.court.types import Person, utc_now
 from bot.files import exports
 from bot.settings import Settings
 from bot.wording import counted
 from pipeline.limits import Refused
+from storage.personal import PersonalData
 
 _FORMATS = {".jsonl": "jsonl", ".jsonld": "claimreview", ".json": "claimreview"}
 
@@ -25,6 +27,8 @@ async def export(args: Namespace, settings: Settings) -> int:
     form = args.format or _FORMATS.get(args.file.suffix.lower() if args.file else "", "csv")
     if args.file and args.file.resolve() == settings.storage.database.resolve():
         raise Refused(f"{args.file} is the database itself. Choose another name.")
+    if args.person:
+        return await _export_person(Person(*args.person), args.file, settings)
     since = args.since and dt.datetime.combine(args.since, dt.time(), dt.UTC)
     async with database(settings, existing=True) as db:
         cards = archive.export(db, since, server=args.server, private=args.private)
@@ -35,6 +39,16 @@ async def export(args: Namespace, settings: Settings) -> int:
                 write = exports.write_csv if form == "csv" else exports.write_jsonl
                 count = await write(cards, out)
     print(f"Exported {counted(count, 'check')}.", file=sys.stderr)
+    return 0
+
+
+async def _export_person(person: Person, file: Path | None, settings: Settings) -> int:
+    from bot.x.retention import held_about
+
+    async with database(settings, existing=True) as db:
+        held = await PersonalData(db).export(person) | await held_about(db, person)
+    with _output(file) as out:
+        print(json.dumps({"platform": person.platform, "id": person.id} | held, indent=2), file=out)
     return 0
 
 

@@ -122,9 +122,13 @@ async def _discord(settings: Settings, token: str | None) -> AsyncIterator[Probe
         return
     yield Probe("Discord", True, f"the token is {application.name}'s")
     yield Probe("invite", True, invite_url(application.id))
-    if settings.discord.message_content and not application.reads_messages:
-        detail = "discord.message_content is true, but the intent is off in the developer portal"
-        yield Probe("message content", False, detail)
+    if not application.reads_messages:
+        yield Probe(
+            "message content",
+            None,
+            "off in the developer portal, so a mention in a reply and a link to a message cannot "
+            "be read; right-clicking a message works without it",
+        )
     if not settings.discord.privacy_url:
         yield Probe("privacy policy", None, "Discord requires one; set discord.privacy_url")
 

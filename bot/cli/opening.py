@@ -15,6 +15,12 @@ from storage.database import Database
 if TYPE_CHECKING:
     from bot.court.service import Court
 
+_SIZE = "about 550 MB"
+_ADVICE = (
+    f"The first use needs to reach huggingface.co, and {_SIZE} of disk. "
+    "With no network, copy another machine's model cache and set HF_HOME to it."
+)
+
 
 def missing_models() -> list[str]:
     from huggingface_hub import try_to_load_from_cache
@@ -26,12 +32,23 @@ def missing_models() -> list[str]:
     ]
 
 
+def _require_hub(model: str) -> None:
+    """Left to themselves, the libraries would retry each file for minutes before they gave up."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    try:
+        get_hf_file_metadata(hf_hub_url(model, "config.json"))
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise Refused(f"Could not download {model}: {cause}\n{_ADVICE}") from error
+
+
 @asynccontextmanager
 async def ready_court(settings: Settings) -> AsyncIterator[Court]:
     """The court with its models loaded, which the first time means downloaded."""
-    downloading = bool(missing_models())
-    if downloading:
-        print("Downloading the models (about 550 MB). This happens once.", file=sys.stderr)
+    if downloading := missing_models():
+        _require_hub(downloading[0])
+        print(f"Downloading the models ({_SIZE}). This happens once.", file=sys.stderr)
     elif sys.stderr.isatty():
         print("Loading the models…", file=sys.stderr)
     # These take seconds to import, which a mistyped file name should not have to wait for.
@@ -50,11 +67,8 @@ async def ready_court(settings: Settings) -> AsyncIterator[Court]:
         except WorkerError as error:
             raise Refused(str(error)) from error
         except OSError as error:
-            raise Refused(
-                f"Could not load the models: {str(error).strip().splitlines()[0]}\n"
-                "The first use needs to reach huggingface.co and about 550 MB of disk. "
-                "On a machine with no network, copy another's model cache and set HF_HOME to it."
-            ) from error
+            cause = str(error).strip().partition("\n")[0]
+            raise Refused(f"Could not load the models: {cause}\n{_ADVICE}") from error
         yield court
 
 

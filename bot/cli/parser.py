@@ -127,6 +127,12 @@ def _export(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--server", metavar="ID", help='one Discord server, "x" or "terminal"')
     parser.add_argument("--private", action="store_true", help="include private checks and DMs")
     parser.add_argument(
+        "--person",
+        type=_person,
+        metavar="PLATFORM:ID",
+        help="write instead, as JSON, everything held about one person, such as x:12345",
+    )
+    parser.add_argument(
         "--publisher", default="Claimcourt", metavar="NAME", help="the author of each ClaimReview"
     )
 
@@ -143,6 +149,13 @@ def _date(text: str) -> dt.date:
     except ValueError as error:
         cause = str(error).partition(". ")[0]
         raise argparse.ArgumentTypeError(f"{text!r} {cause}. Write it as 2024-05-31") from None
+
+
+def _person(text: str) -> tuple[str, str]:
+    platform, _, number = text.lower().partition(":")
+    if platform not in ("discord", "x") or not number.isdecimal():
+        raise argparse.ArgumentTypeError("give discord: or x: and the account's numeric id")
+    return platform, number
 
 
 def _id(text: str) -> int:

@@ -62,5 +62,7 @@ def configure(level: str, as_json: bool = False) -> None:
     logging.captureWarnings(True)
     # It logs a job that is cancelled at shutdown as an error. Real failures are logged by the job.
     logging.getLogger("apscheduler").setLevel(logging.CRITICAL)
+    # It has a handler of its own, and would say everything twice.
+    logging.getLogger("huggingface_hub").propagate = False
     for name in _OURS:
         logging.getLogger(name).setLevel(number)

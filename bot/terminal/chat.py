@@ -56,6 +56,7 @@ class Chat:
         self._awaited: dict[str, asyncio.Event] = {}
         self._asked: deque[float] = deque(maxlen=PER_MINUTE)
         self._prompting = False
+        self._unread = False
         self._commands: dict[str, Callable[[str], Awaitable[str]]] = {
             "/examples": self._examples,
             "/evidence": self._evidence,
@@ -73,7 +74,7 @@ class Chat:
         self._prompt()
         async for line in self._lines:
             self._prompting = False
-            if line.strip().lower() in ("/quit", "/exit"):
+            if self._unread or line.strip().lower() in ("/quit", "/exit"):
                 return
             try:
                 await self._hear(line.strip())
@@ -87,10 +88,9 @@ class Chat:
         match notice.body:
             case Answer() as answer:
                 await self._follow(answer.cards)
-                try:
-                    self._show(render.answer_text(answer, now))
-                finally:
-                    self._awaited.pop(answer.request.key, asyncio.Event()).set()
+                self._show(render.answer_text(answer, now))
+                if answered := self._awaited.get(answer.request.key):
+                    answered.set()
             case Update() as update:
                 self._show(render.update_text(update, now))
             case NewRuling() as ruling:
@@ -177,7 +177,10 @@ class Chat:
         """An update may arrive while the prompt waits. It then gets a line of its own."""
         if self._prompting:
             print(file=sys.stderr)
-        print(text, end="\n\n", flush=True)
+        try:
+            print(text, end="\n\n", flush=True)
+        except BrokenPipeError:
+            self._unread = True
         if self._prompting:
             self._prompt()
 

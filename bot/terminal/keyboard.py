@@ -22,7 +22,7 @@ async def typed_lines() -> AsyncIterator[str]:
             while len(rest) > TEXT_CHARS and not rest.endswith("\n"):
                 rest = stdin.readline(TEXT_CHARS + 1)
         with suppress(RuntimeError):
-            loop.call_soon_threadsafe(lambda: result.done() or result.set_result(line))
+            loop.call_soon_threadsafe(_hand_over, result, line)
 
     while True:
         result: asyncio.Future[str] = loop.create_future()
@@ -31,3 +31,8 @@ async def typed_lines() -> AsyncIterator[str]:
         if not (line := await result):
             return
         yield line
+
+
+def _hand_over(result: asyncio.Future[str], line: str) -> None:
+    if not result.cancelled():
+        result.set_result(line)

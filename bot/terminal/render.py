@@ -3,6 +3,7 @@
 import datetime as dt
 import textwrap
 from collections.abc import Iterable
+from itertools import groupby
 
 from bot import wording
 from bot.court.types import (
@@ -22,6 +23,8 @@ from pipeline.types import FactCheck, Judgement, Line, Relation, Verdict
 WIDTH = 96
 _MARGIN = 15
 _RELATED = 2
+_WORTH_SHOWING = 0.1
+_WAS = {Verdict.TRUE: "true", Verdict.HALF: "half true", Verdict.FALSE: "false"}
 _ROLES = {"fact-check": "Fact-check", "official": "Official", "for": "For", "against": "Against"}
 
 
@@ -38,10 +41,7 @@ def judgement_text(judgement: Judgement) -> str:
     headline = printable(wording.headline(judgement))
     if judgement.verdict is Verdict.NO_CLAIM:
         return _lines([headline, _wrapped(judgement.note)])
-    sides = [
-        _entry(side.heading, [text for line in side.lines for text in _cited(line)])
-        for side in wording.sides(judgement)
-    ]
+    sides = [_entry(side.heading, _citing(side.lines)) for side in wording.sides(judgement)]
     notes = " ".join(filter(None, [judgement.note, wording.failures(judgement)]))
     head = _lines([headline, _wrapped(f"“{judgement.claim}”")])
     return _paragraphs([head, _lines([*sides, _checks(judgement)]), _wrapped(notes)])
@@ -67,9 +67,6 @@ def update_text(update: Update, now: dt.datetime) -> str:
     return _lines([news, card_text(card, now)])
 
 
-_WAS = {Verdict.TRUE: "true", Verdict.HALF: "half true", Verdict.FALSE: "false"}
-
-
 def ruling_text(ruling: NewRuling) -> str:
     return _lines([_wrapped(f"On {ruling.subject}:"), _entry("New ruling", _rated(ruling.check))])
 
@@ -86,10 +83,10 @@ def grounds_text(grounds: Grounds) -> str:
     shown = " · ".join(f"{name} {score:.0f}" for name, score in named.items())
     entries = [_entry("Scores", [f"{shown} (50 is neutral)"])]
     for exhibit in grounds.exhibits:
-        text, *link = _cited(exhibit.line)
+        text = _cited(exhibit.line)
         for start, end in sorted(exhibit.decisive, reverse=True):
             text = f"{text[:start]}*{text[start:end]}*{text[end:]}"
-        entries.append(_entry(_ROLES[exhibit.role], [text, *link]))
+        entries.append(_entry(_ROLES[exhibit.role], [text, exhibit.line.url or ""]))
     return _lines(entries)
 
 
@@ -127,22 +124,38 @@ def status_text(status: Status) -> str:
 
 def _checks(judgement: Judgement) -> str:
     """The statement that was rated, so that the reader can see whether it is the same claim."""
-    if judgement.ruling:
-        return _entry("Ruling", _rated(judgement.ruling.check))
-    near = [m for m in judgement.matches if m.relation is not Relation.RELATED][:_RELATED]
-    texts = [text for match in near for text in _rated(match.check)]
+    if ruling := judgement.ruling:
+        lines = (*judgement.whats_true, *judgement.whats_false)
+        quoted = any(ruling.check.statement in line.text for line in lines)
+        return "" if quoted else _entry("Ruling", _rated(ruling.check, "the statement"))
+    near = [
+        match.check
+        for match in judgement.matches
+        if match.relation is not Relation.RELATED or match.probability >= _WORTH_SHOWING
+    ]
+    texts = [text for check in near[:_RELATED] for text in _rated(check, "another statement")]
     return _entry("Related", texts) if texts else ""
 
 
-def _rated(check: FactCheck) -> list[str]:
+def _rated(check: FactCheck, what: str = "this") -> list[str]:
     statement = f"{check.statement} (paraphrased)" if check.paraphrased else f"“{check.statement}”"
-    return [f"{wording.rated(check, 'this')}: {statement}", check.url]
+    return [f"{wording.rated(check, what)}: {statement}", check.url]
 
 
-def _cited(line: Line) -> list[str]:
+def _citing(lines: Iterable[Line]) -> list[str]:
+    """Neighbouring lines from one page share its link."""
+    return [
+        text
+        for url, together in groupby(lines, lambda line: line.url)
+        for text in (*map(_cited, together), url)
+        if text
+    ]
+
+
+def _cited(line: Line) -> str:
     source = [line.source, wording.day(line.date) if line.date else ""]
     cited = ", ".join(filter(None, [*source, "summarised" if line.generated else ""]))
-    return [f"{line.text} [{cited}]" if cited else line.text, *([line.url] if line.url else [])]
+    return f"{line.text} [{cited}]" if cited else line.text
 
 
 def _read(text: str | None) -> str:

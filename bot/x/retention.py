@@ -7,11 +7,24 @@ from bot.court.service import Court
 from bot.court.types import Person
 from bot.x.client import XClient
 from bot.x.desk import PLATFORM
+from storage.database import Database
 from storage.xdrafts import XDrafts
 from storage.xmentions import Wish, XMentions
 
 _BATCH = 20
 """Small, because a look-up starts only if the cap could pay for all of it."""
+
+
+async def held_about(db: Database, person: Person) -> dict[str, Any]:
+    """What X's own tables hold. It needs no keys, so the command line can ask too."""
+    if person.platform != PLATFORM:
+        return {}
+    mentions = XMentions(db)
+    return {
+        "x_wish": await mentions.wish(person.id),
+        "x_mentions": [mention.id for mention in await mentions.by(person.id)],
+        "x_sent": [draft.text for draft in await XDrafts(db).to(person.id)],
+    }
 
 
 class Retention:
@@ -34,13 +47,7 @@ class Retention:
             await self._mentions.mark_seen(batch, now.date())
 
     async def export(self, person: Person) -> dict[str, Any]:
-        if person.platform != PLATFORM:
-            return {}
-        return {
-            "x_wish": await self._mentions.wish(person.id),
-            "x_mentions": [mention.id for mention in await self._mentions.by(person.id)],
-            "x_sent": [draft.text for draft in await self._drafts.to(person.id)],
-        }
+        return await held_about(self._court.db, person)
 
     async def erase(self, person: Person) -> None:
         """Everything but an opt-out, which could not be honoured if it were forgotten."""

@@ -4,6 +4,8 @@ import json
 from pathlib import Path
 
 from bot.cli.opening import database
+from bot.court.types import Person, Request, Viewer
+from bot.discord.invite import Application, invite_url
 from bot.settings import Settings
 from storage.xdrafts import Draft, Kind, State, XDrafts
 
@@ -59,6 +61,29 @@ def test_a_draft_is_listed_safely_and_decided_once(cli):
     assert (status, out) == (1, "Draft 2 is rejected.\n")
     assert err == "Draft 1 is already approved.\nThere is no draft 3.\n"
     assert cli("drafts").out == ""
+
+
+def test_a_person_gets_their_own_data_and_nobody_elses(cli, make_court):
+    async def ask():
+        async with make_court() as court:
+            for user, text in (("12", STATEMENT), ("34", "Fares rose by half in Elmtown.")):
+                await court.submit(Request(user, Viewer(Person("x", user), "x"), text))
+            await court.drain()
+
+    asyncio.run(ask())
+    status, out, _ = cli("export", "--person", "x:12")
+    assert status == 0 and "x_mentions" in json.loads(out)
+    assert STATEMENT in out and "Fares" not in out
+
+
+def test_doctor_prints_the_invite_for_a_good_token(cli, monkeypatch):
+    async def accepted(token):
+        return Application(4242, "Elmtown Checks", reads_messages=False)
+
+    monkeypatch.setenv("CLAIMCOURT_DISCORD_TOKEN", "token-of-the-bot")
+    monkeypatch.setattr("bot.cli.doctor.check_token", accepted)
+    status, out, _ = cli("doctor")
+    assert status == 0 and invite_url(4242) in out and "right-clicking" in out
 
 
 def test_doctor_passes_a_bare_set_up_and_says_what_is_off(cli):
