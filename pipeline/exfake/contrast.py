@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from itertools import pairwise
 
 from pipeline.exfake.terms import NOT, Term, terms
@@ -14,6 +14,7 @@ _REBUTTALS |= {"fake", "hoax", "nonsense"}
 _OPENING_NO = re.compile(r"^\W*no[,.!:]\s+", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _ALIGNED = 0.5
+_RESPELT = 0.8
 _NEGATED_WORDS = 3
 
 
@@ -96,18 +97,18 @@ def contrast(claim: str, statement: str, context: str, rarity: Floats) -> Contra
         negated=_negated(ours, theirs),
         other_figure=bool(_measures(left, stated) & _measures(right, claimed))
         or any(all(any(t.figure for t in side) for side in swap) for swap in swaps),
-        other_name=any(
-            any(t.name for t in old) and any(t.name or _stands_alone(old, new) for t in new)
-            for new, old in swaps
-        ),
+        other_name=any(_renamed(old, new, claimed, nearby) for new, old in swaps),
         claim_length=len(ours),
         statement_length=len(theirs),
     )
 
 
-def _stands_alone(old: Sequence[Term], new: Sequence[Term]) -> bool:
-    """Chat drops capitals, so one word exactly where a name stood counts as a name."""
-    return len(new) == 1 and all(term.name for term in old)
+def _renamed(old: Sequence[Term], new: Sequence[Term], claimed: set[str], nearby: set[str]) -> bool:
+    """Whether another name stands where the statement has one, and is no mere respelling."""
+    gone = [t for t in old if t.name and not get_close_matches(t.key, claimed, 1, _RESPELT)]
+    # Chat drops capitals, so one word exactly where a name stood counts as a name.
+    alone = len(new) == 1 and len(gone) == len(old)
+    return bool(gone) and any((t.name or alone) and t.key not in nearby for t in new)
 
 
 def _measures(text: Sequence[Term], others: set[str]) -> set[str]:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from pipeline.exfake.attribution import attribution
+from pipeline.exfake.lending import carries
 from pipeline.exfake.rationale import sides
 from pipeline.exfake.statements import gist, words
-from pipeline.exfake.verifier import adds_nothing, verify
+from pipeline.exfake.verifier import verify
 from pipeline.models import Models
 from pipeline.types import NEUTRAL, Claim, FactCheck, Line, Match, Rating, Relation, Verdict
 
@@ -49,14 +50,18 @@ def match(claim: Claim, checks: Sequence[FactCheck], models: Models) -> tuple[Ma
         replace(found, relation=Relation.RELATED) if _another_speaker(claim, found.check) else found
         for found in verify(claim.text, distinct, models)
     ]
-    usable = [found for found in matches if _lent(found) and not _obstacle(claim, found.check)]
+    usable = [
+        found
+        for found in matches
+        if (verdict := _verdict(found))
+        and not _obstacle(claim, found.check)
+        and carries(claim.text, found, verdict, models)
+    ]
     usable = _closest(claim, usable)
     if len({_verdict(found) for found in usable}) == 1:
         best = max(usable, key=lambda m: (m.probability, m.check.published or dt.date.min))
-        # A claim that adds to a false statement stays false; one that adds to a true one is open.
-        if _verdict(best) is Verdict.FALSE or adds_nothing(claim.text, best, models):
-            matches.remove(best)
-            matches.insert(0, replace(best, settles=True))
+        matches.remove(best)
+        matches.insert(0, replace(best, settles=True))
     return tuple(matches[:SHOWN])
 
 
@@ -87,7 +92,7 @@ def caveat(claim: Claim, matches: Sequence[Match]) -> str | None:
         return f"This denies a statement that {rated}, which settles nothing."
     if other := next((m for m in found if _lent(m) and _verdict(m) is not _verdict(first)), None):
         return f"Rulings differ: {_rated(first.check, 'this ')}, and {_rated(other.check, 'it ')}."
-    return f"This goes beyond a statement that {rated}."
+    return f"{_rated(first.check, 'a similar statement ')}, but its wording differs from this."
 
 
 def fact_score(matches: Sequence[Match]) -> float:

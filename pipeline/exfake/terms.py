@@ -43,6 +43,8 @@ _TELLING = {
     *("more", "less", "most", "least", "up", "down", "over", "under", "above", "below", "before"),
     *("after", "all", "every", "only", "some", "first", "last", "against", "without", "always"),
 }
+_TITLES = {"president", "senator", "sen", "representative", "rep", "governor", "gov", "mayor", "dr"}
+_NO_NAMES = _TELLING | _TITLES
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +87,7 @@ def terms(text: str) -> tuple[Term, ...]:
         elif word in _TELLING or word not in STOP_WORDS:
             capital = bool(index) and token[0].isupper() and not shouted
             lemma, listed = lemma_of(word)
-            found.append(Term(lemma, name=word not in _TELLING and (capital or not listed)))
+            found.append(Term(lemma, name=word not in _NO_NAMES and (capital or not listed)))
         previous = word
     return tuple(found)
 

@@ -20,6 +20,8 @@ class Weights:
     """A linear score, bias last, that picks candidates for the reranker."""
     rank: Floats
     """A linear score, bias last, that orders them."""
+    projection: Floats
+    """The main directions of the NLI model's final state, which the verifier also reads."""
     hidden: Floats
     output: Floats
     """The verifier's two layers, each with its bias as the last row."""

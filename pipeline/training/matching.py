@@ -8,29 +8,39 @@ from pathlib import Path
 
 import numpy as np
 from scipy.special import log_softmax, softmax
+from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from pipeline.exfake.candidates import Candidate, compared, measured, ranked
 from pipeline.exfake.statements import gist, words
 from pipeline.exfake.terms import BUCKETS, terms
-from pipeline.exfake.verifier import RELATIONS, decided, features, probabilities, worth_reading
+from pipeline.exfake.verifier import (
+    RELATIONS,
+    decided,
+    features,
+    opposes,
+    probabilities,
+    worth_reading,
+)
 from pipeline.exfake.weights import Weights
-from pipeline.models import CONTRADICTS, Models
+from pipeline.models import Models, Readings
 from pipeline.models.memo import Floats
 from pipeline.training import checkthat, perturbations
 from pipeline.training.checkthat import Query, Search
 from pipeline.training.perturbations import Pair
-from pipeline.types import FactCheck, Relation
+from pipeline.types import FactCheck, Relation, Verdict
 
 SEED = 0
 DUPLICATE = 0.9
 """The cosine from which two rated statements count as one."""
 _UNIT = 70
 _DEBATE_LINES = 300
+_NEIGHBOURS = 600
+_DIRECTIONS = 16
 _FOLDS = 5
 _NETWORKS = 4
-_WRONGLY_MATCHED = 0.035
+_WRONGLY_MATCHED = 0.045
 """The share of held-out tweets that may be matched when their answer is not in the index."""
 
 _Retrieved = tuple[Query, Sequence[FactCheck]]
@@ -73,7 +83,7 @@ def gathered(data: Path, models: Models, search: Search) -> tuple[Weights, list[
             pairs += filter(
                 None, [perturbations.from_post(example.claim, example.candidate.check, other)]
             )
-    examples += _from_pairs(pairs, trained, models)
+    examples += _from_pairs([*pairs, *_neighbours(rulings, models)], trained, models)
     for query, checks in debates:
         # A debate line is often only part of what was rated, and its other matches go unlisted.
         for candidate in worth_reading(ranked(gist(query.text), checks, trained, models))[:1]:
@@ -109,10 +119,8 @@ def _rankers(retrieved: Sequence[_Retrieved], rarity: Floats, models: Models) ->
         for query, checks in retrieved
         for candidate in compared(gist(query.text), checks, rarity)
     ]
-    screen, nothing = _logistic(seen), np.zeros(1, np.float32)
-    trained = Weights(
-        rarity, screen, np.zeros(len(screen) + 2, np.float32), nothing, nothing, nothing
-    )
+    screen = _logistic(seen)
+    trained = Weights(rarity, screen, *[np.zeros(len(screen) + 2, np.float32)] * 5)
     seen = [
         (candidate.ranking_features, candidate.check.url in query.answers)
         for query, checks in retrieved
@@ -137,14 +145,27 @@ def _from_tweet(
         if candidate.check.url in query.answers:
             # The data set pairs a check with the tweets that debunk it too.
             odds = models.read([(text, candidate.statement)]).probabilities[0]
-            if odds[CONTRADICTS] < 0.5:
-                examples.append(Example(text, candidate, Relation.SAME, "tweet"))
-            elif candidate.contrast.negated:
-                examples.append(Example(text, candidate, Relation.DENIES, "tweet"))
+            relation = Relation.DENIES if opposes(candidate, odds) else Relation.SAME
+            examples.append(Example(text, candidate, relation, "tweet"))
     others = without_answers(checks, [c for c in checks if c.url in query.answers], models)
     return examples + [
         Example(text, candidate, Relation.RELATED, "unanswered tweet")
         for candidate in worth_reading(ranked(text, others, trained, models))
+    ]
+
+
+def _neighbours(rulings: Sequence[FactCheck], models: Models) -> list[Pair]:
+    """Short statements beside the nearest one that was rated the other way: a real near miss."""
+    rated = [check for check in rulings if check.rating and not is_held_out(check)]
+    vectors = models.embed([gist(check.statement) for check in rated])
+    true = np.array([bool(c.rating and c.rating.verdict is Verdict.TRUE) for c in rated])
+    false = np.array([bool(c.rating and c.rating.verdict is Verdict.FALSE) for c in rated])
+    short = [i for i in np.flatnonzero(true | false) if len(rated[i].statement.split()) <= 14]
+    cosines = vectors[short] @ vectors.T
+    cosines[np.where(true[short, None], ~false, ~true) | (cosines >= DUPLICATE)] = 0
+    return [
+        Pair(rated[short[i]].statement, rated[cosines[i].argmax()], Relation.RELATED, "neighbour")
+        for i in (-cosines.max(axis=1)).argsort(kind="stable")[:_NEIGHBOURS]
     ]
 
 
@@ -155,6 +176,8 @@ def _from_pairs(pairs: Sequence[Pair], trained: Weights, models: Models) -> list
         for pair in pairs
         for candidate in compared(gist(pair.claim), [pair.check], trained.rarity)
         if not (candidate.contrast.other_figure or candidate.contrast.other_name)
+        # A neighbour with the other rating may well be a denial.
+        if not (pair.kind == "neighbour" and candidate.contrast.negated)
     ]
     candidates = measured([(gist(pair.claim), candidate) for pair, candidate in kept], models)
     return [
@@ -167,8 +190,10 @@ def calibrated(
     trained: Weights, examples: Sequence[Example], tweets: int, models: Models
 ) -> Weights:
     """Fit the verifier. Its temperature and threshold come from out-of-fold answers."""
-    odds = models.read([(e.claim, e.candidate.statement) for e in examples]).probabilities
-    inputs = np.array([features(e.candidate, row) for e, row in zip(examples, odds, strict=True)])
+    odds, states = models.read([(e.claim, e.candidate.statement) for e in examples])
+    directions = PCA(_DIRECTIONS, random_state=SEED).fit(states).components_
+    trained = replace(trained, projection=directions.T)
+    inputs = features([e.candidate for e in examples], Readings(odds, states), trained)
     labels = np.array([RELATIONS.index(e.relation) for e in examples])
     emphasis = np.array([e.weight for e in examples])
     folds = np.array([zlib.crc32(e.candidate.statement.encode()) % _FOLDS for e in examples])
@@ -193,7 +218,7 @@ def calibrated(
         }
         return len(claims) / tweets
 
-    threshold = next(t for t in np.linspace(0.6, 1, 41) if wrongly_matched(t) <= _WRONGLY_MATCHED)
+    threshold = next(t for t in np.linspace(0.5, 1, 51) if wrongly_matched(t) <= _WRONGLY_MATCHED)
     fitted = _fitted(trained, inputs, labels, emphasis)
     return replace(
         fitted, output=fitted.output * float(sharpness), threshold=np.array([threshold], np.float32)
@@ -205,7 +230,7 @@ def _fitted(trained: Weights, inputs: Floats, labels: Floats, emphasis: Floats) 
     mean, spread = inputs.mean(axis=0), inputs.std(axis=0) + 1e-6
     networks = [
         MLPClassifier(
-            (24,), alpha=0.1, learning_rate_init=0.01, tol=2e-3, random_state=SEED + n
+            (24,), alpha=0.3, learning_rate_init=0.01, tol=2e-3, random_state=SEED + n
         ).fit((inputs - mean) / spread, labels, sample_weight=emphasis)
         for n in range(_NETWORKS)
     ]

@@ -30,6 +30,18 @@ _OPPOSITES = [
         "causes/cures year/month day/week doubled/halved against/for all/some killed/saved"
     ).split()
 ]
+_SYNONYMS = [
+    pair.split("/")
+    for pair in (  # noqa: SIM905
+        "country/nation countries/nations children/kids jail/prison largest/biggest guns/firearms "
+        "increased/raised cut/reduced photo/picture video/footage said/stated money/funds "
+        "doctors/physicians workers/employees illegal/unlawful immigrants/migrants killed/murdered "
+        "nearly/almost about/roughly bill/legislation supports/backs banned/outlawed began/started "
+        "bought/purchased companies/firms homes/houses cars/vehicles vaccine/shot fake/phony "
+        "help/assist show/depict shows/depicts wants/intends every/each police/cops plan/proposal "
+        "created/added students/pupils people/persons received/got wealthy/rich entire/whole"
+    ).split()
+]
 _DENIALS = [
     "It is not true that {}",
     "It's false that {}",
@@ -128,9 +140,17 @@ class _Editor:
         return self._swapped(self.rng.choice(ours), self.rng.choice(theirs))
 
     def opposite(self) -> str | None:
-        shared = set(self._shared(r"\w+")) - {"for"}
-        swaps = [(a, b) for pair in _OPPOSITES for a, b in (pair, pair[::-1]) if a in shared]
-        return self._swapped(*self.rng.choice(swaps)) if swaps else None
+        return self._exchanged(_OPPOSITES)
+
+    def synonym(self) -> str | None:
+        return self._exchanged(_SYNONYMS)
+
+    def other_verb(self) -> str | None:
+        ours = [word for word in self._shared(r"\b[a-z]{3,}ed\b") if terms(word)]
+        theirs = [w for w in re.findall(r"\b[a-z]{3,}ed\b", self.other) if w not in self.statement]
+        if not ours or not theirs:
+            return None
+        return self._swapped(ours[0], self.rng.choice(theirs))
 
     def roles_swapped(self) -> str | None:
         names = _names(self.text)
@@ -148,6 +168,11 @@ class _Editor:
         text = self.other_name()
         return text and replace(self, text=text).negated()
 
+    def _exchanged(self, pairs: list[list[str]]) -> str | None:
+        shared = set(self._shared(r"\w+")) - {"for"}
+        swaps = [(a, b) for pair in pairs for a, b in (pair, pair[::-1]) if a in shared]
+        return self._swapped(*self.rng.choice(swaps)) if swaps else None
+
     def _shared(self, pattern: str) -> list[str]:
         stated = set(re.findall(pattern, self.statement))
         return [found for found in re.findall(pattern, self.text) if found in stated]
@@ -159,12 +184,14 @@ class _Editor:
 _EDITS: dict[str, tuple[Relation, int, Callable[[_Editor], str | None]]] = {
     "typed in chat": (Relation.SAME, 4, _Editor.typed),
     "reordered": (Relation.SAME, 1, _Editor.reordered),
+    "with a synonym": (Relation.SAME, 3, _Editor.synonym),
     "negated": (Relation.DENIES, 4, _Editor.negated),
     "called false": (Relation.DENIES, 1, _Editor.rebutted),
     "another figure": (Relation.RELATED, 2, _Editor.other_figure),
     "another name": (Relation.RELATED, 4, _Editor.other_name),
     "another name, negated": (Relation.RELATED, 1, _Editor.other_name_negated),
     "another noun": (Relation.RELATED, 3, _Editor.other_noun),
+    "another verb": (Relation.RELATED, 2, _Editor.other_verb),
     "an opposite word": (Relation.RELATED, 2, _Editor.opposite),
     "roles swapped": (Relation.RELATED, 1, _Editor.roles_swapped),
     "a fragment": (Relation.RELATED, 2, _Editor.fragment),

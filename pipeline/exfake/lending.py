@@ -1,0 +1,57 @@
+"""Whether a ruling carries over from a rated statement to a claim that matches it.
+
+Being about the same claim is not enough. Falsehood carries to a claim that says at least as much
+as the statement, and truth to one that says no more.
+"""
+
+import re
+
+from pipeline.exfake.contrast import contrast
+from pipeline.exfake.statements import gist, words
+from pipeline.exfake.weights import weights
+from pipeline.models import CONTRADICTS, ENTAILS, Models
+from pipeline.types import Match, Relation, Verdict
+
+_SURE = 0.8
+_NEGATION = re.compile(
+    r"^.{0,20}\b(?:false|not true|untrue|myth|lie|no truth\b.{0,15}) that |"
+    r"^no[,.!] |\b(?:not|never|no)\b ?|n't\b|"
+    r"(?:(?<=\bis)|(?<=\bdo)|(?<=\bdid)|(?<=\bare)|(?<=\bwas)|(?<=\bdoes))nt\b",
+    re.IGNORECASE,
+)
+
+
+def carries(claim: str, found: Match, verdict: Verdict, models: Models) -> bool:
+    """`verdict` is what the match would give the claim."""
+    text, check = gist(claim), found.check
+    statement, around = gist(check.statement), f"{gist(check.title or '')} {check.speaker or ''}"
+    if words(text) == words(statement):
+        return True
+    if found.probability < _SURE:
+        return False
+    c = contrast(text, statement, around, weights(models.weights).rarity)
+    adds_nothing = c.claimed >= 0.9 and not c.figures_added
+
+    def follows(premise: str, hypothesis: str, relation: int = ENTAILS) -> bool:
+        return bool(models.read([(premise, hypothesis)]).probabilities[0, relation] > 0.5)
+
+    if found.relation is Relation.DENIES:
+        if verdict is Verdict.FALSE:
+            return c.stated >= 0.5
+        if c.claimed < 0.5 or c.figures_added:
+            return False
+        # "Turbines make no noise" contradicts "turbine noise causes cancer", and is false too.
+        # Only the denial of the whole statement is true, so the two must agree once it is undone.
+        ours, theirs = _affirmed(text), _affirmed(statement)
+        return (c.stated >= 0.9 or follows(ours, theirs)) and (
+            adds_nothing or follows(theirs, ours)
+        )
+    if follows(text, statement, CONTRADICTS):
+        return False
+    same_words = adds_nothing and c.stated >= 0.7 and not c.negated and not c.figures_lost
+    says_as_much = same_words or verdict is Verdict.TRUE or follows(text, statement)
+    return says_as_much and (same_words or verdict is Verdict.FALSE or follows(statement, text))
+
+
+def _affirmed(text: str) -> str:
+    return _NEGATION.sub("", text.replace("won't", "will not").replace("can't", "can not"))
