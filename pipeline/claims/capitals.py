@@ -60,7 +60,7 @@ def _unreliable(words: list[str], sentence: str) -> list[int]:
     """The positions of the words whose capitals are the typist's and not the language's."""
     loud = [word.removesuffix("'s").isupper() for word in words]
     common = [in_dictionary(word.lower()) for word in words]
-    headline = len(words) > 3 and all(w[0].isupper() or w in LEADS_ON or len(w) < 4 for w in words)
+    headline = len(words) > 5 and all(w[0].isupper() or w in LEADS_ON or len(w) < 4 for w in words)
     if sum(loud) > 0.7 * len(words) or (headline and "?" in sentence[-2:]):
         return list(range(len(words)))
     if words and words[0].islower() and not any(w.istitle() for w in words if len(w) > 1):

@@ -15,13 +15,16 @@ from pipeline.claims.lexicon import (
 from pipeline.claims.links import LINK
 from pipeline.defense.passages import plain
 
+_SHORTEST_WRAPPED, _LONGEST_HEADING = 25, 100
 _LONGEST_WORD = 80
 """A longer run is not language, and tokenisers take quadratic time over it."""
 
 # Unicode normalisation would otherwise read 2½ as 21/2 and 10² as 102.
 _FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
 _POWER = re.compile(r"(?<=\d)(?=[⁰¹²³⁴-⁹])")
-_BLANKS = re.compile("[\u034f\u115f\u1160\u180b-\u180d\u3164\uffa0\ufe00-\ufe0f\u20e3™®]")
+_BLANKS = re.compile(
+    "[\u0332-\u0338\u034f\u115f\u1160\u180b-\u180d\u3164\uffa0\ufe00-\ufe0f\u20e3™®]"
+)
 _EMOJI = re.compile(
     "[\U0001f000-\U0001faff\u2190-\u21ff\u2300-\u23ff\u2500-\u27bf\u2800-\u28ff\u2900-\u297f"
     "\u2b00-\u2bff‼⁉ℹ\ufffc\ufffd]+"
@@ -34,18 +37,23 @@ _DISCORD_TAG = re.compile(
 )
 _LINE_MARK = re.compile(
     r"^(?:(?:>{1,3}|#{1,3} |-# |[-*+•·] |[-•](?=[A-Za-z])|[1-9][.):] |[1-9]\)|\.{2,}|"
-    r"\d{1,2}/\d{0,2} (?=[A-Z])|RT @\w+:) ?)+"
+    r"\d{1,2}/ |\d{1,2}/\d{1,2} (?=(?:The|A|An|I|We|In|It|This) )|RT @\w+:) ?)+"
 )
 _DATELINE = re.compile(
     r"^(?:\(?[A-Z]{4}[A-Z. ]{0,20}\)?(?:, [A-Z][\w. ]{1,20})?(?: \(\w{2,10}\))?|"
     r"[A-Z][\w.,' ]{2,30} \((?:[A-Z]{2,4}|Reuters)\)) ?(?:[–—]|--?) (?=[A-Z\"])"
 )
+_TITLE_DEBRIS = re.compile(r"^\| | \| (?:[A-Z]\w* ){0,3}[A-Z]\w*$| [(\[](?i:video|photos?)[)\]]$")
+_BARE_NEGATIVE = re.compile(
+    r"\b((?:do|does|did|is|are|was|were|has|have|had|[cw]ould)n)(t)\b", re.I
+)
 _ITEM = re.compile(r" ?(?:[-*+•·] |[-•][A-Za-z]|\d{1,2}[.):] )")
 _CODE = re.compile(r"```\w{1,12}\n|(?<![^\W_])`|`(?![^\W_])")
 _CORRECTED_NUMBER = re.compile(r"~~[$€£]?\d[^~]{0,20}~~ (?=[$€£]?\d)")
+# An asterisk between digits or spaces multiplies, and an underscore inside a word is part of it.
 _MARKUP = re.compile(
-    r"\|\||~~|\*{2,}|(?<![\d ])\*|\*(?![\d ])|(?<![^\W_])_+|(?<!_)_++(?![^\W_])"
-    r"|\\(?=\W)|<>|\(\)|^\*"
+    r"\|\||~~|\*{2,}|(?<![\d ])\*|(?<= )\*(?! )|(?<=\d)\*(?!\d)"
+    r"|(?<![^\W_])_+|(?<!_)_++(?![^\W_])|\\(?=\W)|<>|\(\)"
 )
 _THREAD_NUMBER = re.compile(r" (?:\(\d{1,2}/\d{0,2}\)|\d{1,2}/|@|via)$|(?<=[.!?]) \d{1,2}/\d{1,2}$")
 _PAGE_NUMBER = re.compile(r"\(?\d{1,2}/\d{0,2}\)?")
@@ -84,19 +92,25 @@ def _runs_on(pieces: list[str], line: str) -> bool:
     if last.rstrip("\"')").endswith((".", "!", "?")):
         return False
     if last.endswith(":"):
-        return len(pieces) == 1
+        return len(pieces) == 1 and len(pieces[0]) <= _LONGEST_HEADING
     if last in LEADS_ON | AUXILIARIES or last == "not" or last.endswith(("n't", ",")):
         return True
     # Someone who types without capitals starts a new thought on each line.
-    wrapped = pieces[0][0].isupper() and not line[0].isupper() and first not in _REMARKS
-    return wrapped or first in PREPOSITIONS
+    wrapped = (
+        pieces[0][0].isupper()
+        and not line[0].isupper()
+        and first not in _REMARKS
+        and ": " not in line
+    )
+    return (wrapped and len(pieces[-1]) >= _SHORTEST_WRAPPED) or first in PREPOSITIONS
 
 
 def _clean(line: str) -> str:
     line = _CORRECTED_NUMBER.sub("", _LINE_MARK.sub("", _GLUED_TAG.sub(" ", line).strip()))
     words = [word for word in _MARKUP.sub("", line).split() if len(word) <= _LONGEST_WORD]
     line = _TAG.sub(_spelled_out, " ".join(_without_loose_tags(words)))
-    line = _DATELINE.sub("", line)
+    line = _TITLE_DEBRIS.sub("", _DATELINE.sub("", line))
+    line = _BARE_NEGATIVE.sub(r"\1'\2", line)
     line = _REPEATED_MARKS.sub(_one_mark, line)
     return _THREAD_NUMBER.sub("", _SPACE_BEFORE_MARK.sub("", " ".join(line.split())))
 

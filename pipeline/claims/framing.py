@@ -33,7 +33,8 @@ _OPENER = re.compile(
     rf"(?:{_ASIDE}(?:[,:.!]+ ?| )(?:- )?|{_LABEL}(?:[,:!] | [-–—] |\.{{3}} ?)|(?-i:BREAKING )"
     r"|breaking news |(?:just )?(?:a )?(?:friendly )?reminder that |did (?:you|u) know,? (?:that )?"
     r"|(?-i:TIL )(?:that )?"
-    r"|i can'?t believe (?:that )?|(?:so|ok|okay|wait|guys) "
+    r"|(?:\w+ ){0,3}\w+[:,] (?=(?:is|are|was|were|did|does|has|have) .*\?$)"
+    r"|(?:i )?can'?t believe (?:that )?|(?:so|ok|okay|wait|guys) "
     r"(?=(?:is|are|was|were|did|does|do|has|have|can|apparently|so|the|i|my)\b))",
     re.I,
 )
@@ -67,9 +68,10 @@ _DOUBTING = re.compile(
     rf"|(?:did|have) (?:you|u) (?:hear|heard)(?: that)?"
     rf"|{_SOMEONE} (?:just |keeps? |is |are )?(?:says?|said|saying|claims?|claiming|"
     r"told me|tells me|"
-    rf"telling me|posted|thinks|swears|insists)(?: that)?"
+    rf"telling me|posted|thinks?|swears|insists)(?: that)?"
     rf"|(?:this|that)(?:'?s| is) {_UNTRUE}(?=:)"
-    rf"|(?:stop|quit) (?:saying|claiming|spreading|sharing|posting)(?: the \w+ that| that)?"
+    rf"|i (?:think|believe|reckon)(?: that(?! is| was|'s))?|(?:i'?m )?pretty sure(?: that)?"
+    rf"|(?:{_PLEASE} )?(?:stop|quit) (?:saying|claiming|spreading|sharing|posting)(?: the \w+ that| that)?"
     rf"|(?:don'?t|do not) (?:believe|fall for) the \w+ that"
     rf"|apparently|supposedly|rumou?r has it(?: that)?|word is(?: that)?"
     rf")(?:[:,?.]* |[:,?])(?:[-–—] )?",

@@ -21,6 +21,7 @@ from pipeline.claims.lexicon import (
 )
 
 _OPEN = re.compile(r"(?:[Ww]ho|[Ww]hat|[Ww]hen|[Ww]here|[Ww]hich|[Ww]hose|[Ww]hy|[Hh]ow)\b")
+_OPEN_LATER = re.compile(r"[,:] (?:what|where|why|how) (?:is|are|was|do|does|did|many|much)\b")
 _SURPRISE = word_set("really actually seriously truly")
 _ADVERBS = word_set("not never ever still just already now also only always once all even")
 _ADJECTIVE_ENDINGS = ("ible", "able", "ous", "ful", "less", "ic", "ive")
@@ -32,7 +33,9 @@ _LONGEST_SUBJECT = 16
 def is_open_question(sentence: str) -> bool:
     """Whether it asks who, what or how, and so states nothing to check."""
     second = [*sentence.lower().split(), "", ""][1]
-    return bool(_OPEN.match(sentence)) and (sentence.endswith("?") or second in AUXILIARIES)
+    if sentence.endswith("?"):
+        return bool(_OPEN.match(sentence) or _OPEN_LATER.search(sentence))
+    return bool(_OPEN.match(sentence)) and second in AUXILIARIES
 
 
 def as_statement(sentence: str, lexicon: Lexicon) -> str | None:
@@ -42,6 +45,8 @@ def as_statement(sentence: str, lexicon: Lexicon) -> str | None:
     negative = auxiliary != first.lower()
     auxiliary = _NEGATIVE_STEMS.get(auxiliary, auxiliary)
     words = [word for word in words if word.lower() not in _SURPRISE]
+    if words[:2] == ["there", "any"]:
+        words[1] = "some"
     if auxiliary not in AUXILIARIES or len(words) < 2:
         return None
     # With no question mark these open other things: "Will Smith ...", "Don't go", "Had I known".

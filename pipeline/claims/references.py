@@ -15,7 +15,8 @@ from pipeline.models import Models
 _SUBJECT = re.compile(
     r"^(?:(?:But|And|Then|Now|Also|Yet|So|Yesterday|Today|"
     r"(?:In|On|Last) \w+|(?:During|After|Since|In) (?:his|her) \w+),? )?"
-    r"(?P<word>[Hh]e|[Ss]he|[Tt]hey|[Ii]t|[Hh]is|[Hh]er|[Tt]heir|[Ii]ts)(?=[ '])"
+    r"(?P<word>[Hh]e|[Ss]he|[Tt]hey|[Ii]t|[Hh]is|[Hh]er|[Tt]heir|[Ii]ts|"
+    r"(?:This|That)(?= (?:causes|cures|costs?|will|has|(?:was|is) \w+ed)\b))(?=[ '])"
 )
 _OBJECT = re.compile(
     r"(?<= )(?P<word>it|him|them)(?=[.!]?$| (?:on|in|at|last|yesterday|today|into|for|after)\b)"

@@ -24,6 +24,8 @@ class Sentence:
     line: int
     endorsed: bool = True
     open_question: bool = False
+    submitted: bool = False
+    """It was put forward as a claim: "is it true that ..."."""
 
 
 def sentences_of(
@@ -50,7 +52,7 @@ def sentences_of(
             if not is_open and (asks or text[0].islower() or text != message.strip()):
                 text = capitalised(stopped(statement or text))
             doubted = framed.doubted or asks or doubt_next or doubt_all
-            found.append(Sentence(text, number, not doubted, is_open))
+            found.append(Sentence(text, number, not doubted, is_open, framed.doubted))
             doubt_next = False
     return found
 

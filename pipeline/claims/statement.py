@@ -42,9 +42,10 @@ def stated(
         earlier = [sentence.text for sentence in [*before, *sentences[: group[0]]]]
         claim = resolved(whole, earlier, lexicon, models)
         best = max(assess([claim.text], models).checkable[0], scores.checkable[group].max())
-        if best >= CHECKABLE and claim.missing:
+        checkable = best >= (CHECKABLE / 2 if parts[0].submitted else CHECKABLE)
+        if checkable and claim.missing:
             missing = missing or claim.missing
-        elif best >= CHECKABLE:
+        elif checkable:
             claims.append(FoundClaim(claim.text, all(part.endorsed for part in parts)))
     return list(dict.fromkeys(claims)), missing
 

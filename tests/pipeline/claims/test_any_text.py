@@ -34,12 +34,14 @@ def test_any_text_gives_claims_within_the_limits_or_a_note(text, context, times,
 
 @given(
     marks=st.lists(
-        st.sampled_from(["{}", "**{}**", "_{}_", "||{}||", "`{}`", "~~{}~~", "{} 🚨", "\u2060{}"]),
+        st.sampled_from(
+            ["*{}*", "**{}**", "_{}_", "||{}||", "`{}`", "~~{}~~", "{} 🚨", "\u2060{}"]
+        ),
         min_size=8,
         max_size=8,
     ),
     case=st.sampled_from([str, str.upper, str.lower]),
-    denial=st.sampled_from(["did not", "didn't", "didn’t"]),
+    denial=st.sampled_from(["did not", "didn't", "didn’t", "didnt"]),
     amount=st.integers(2, 10**7),
 )
 def test_decoration_never_loses_a_not_or_a_number(marks, case, denial, amount, models):

@@ -87,6 +87,7 @@ def test_talk_is_no_claim(text, models):
         "[Northfield's council](https://a.example/x) did not\nclose ~~41~~ 14 schools",
         "```text\nNorthfield's council did not close 14 schools\n```",
         "Hi all! omg Northfield's council did not close 14 schools. What a relief!",
+        "Northfield's council did not close 14 schools | The Bugle",
         "Ｎorthfield's council did not close １４ schools lol",
     ],
 )
@@ -119,6 +120,7 @@ def test_names_get_their_capitals_back(claims):
         ("Is Lyon the capital of France?", "Lyon is the capital of France."),
         ("Are flu vaccines safe for children?", "Flu vaccines are safe for children."),
         ("is there radon in the water??", "There is radon in the water."),
+        ("Just curious: is there any radon in milk?", "There is some radon in milk."),
         ("Can dogs eat onions?", "Dogs can eat onions."),
         ("Was Ana Ruiz Arrested for Fraud?", "Ana Ruiz was arrested for fraud."),
     ],
@@ -149,8 +151,9 @@ def test_asking_about_or_debunking_a_claim_is_not_making_it(frame, models):
     assert found.claims == (FoundClaim("Northfield closed 14 schools.", endorsed=False),)
 
 
-def test_an_open_question_is_told_what_to_do(models):
-    assert find_claims("Who closed the schools?", "", models).note == OPEN_QUESTION
+@pytest.mark.parametrize("text", ["Who closed the schools?", "In your town, how many closed?"])
+def test_an_open_question_is_told_what_to_do(text, models):
+    assert find_claims(text, "", models).note == OPEN_QUESTION
 
 
 @pytest.mark.parametrize(
@@ -179,6 +182,7 @@ def test_pronouns_are_resolved_from_the_context(context, text, claim, claims):
     [
         ("", "They agreed to demolish it.", "they"),
         ("", "The governor vetoed it.", "it"),
+        ("", "That was banned last week.", "that"),
         ("The tunnel is closed.", "He resigned on Friday.", "he"),
         ("Peter Hale met John Brooks.", "He was arrested on Friday.", "he"),
     ],
@@ -239,8 +243,8 @@ def test_an_article_gives_its_three_distinct_claims(claims):
 
 
 def test_a_headline_is_the_pages_claim_but_a_parent_message_is_not_the_repliers(claims, models):
-    title = "Northfield will shut 14 schools"
-    assert find_page_claims(ARTICLE, f"{title} | The Bugle", models).claims[0].text == title
+    title = "Northfield will shut 14 schools."
+    assert find_page_claims(ARTICLE, f"{title[:-1]} | The Bugle", models).claims[0].text == title
     assert title not in claims(ARTICLE, title)
 
 
