@@ -79,13 +79,11 @@ def _addressed(bot: CourtBot, message: discord.Message) -> bool:
     """`mentions` would also hold the bot after a mere reply to it, such as "thanks"."""
     if message.guild is None:
         return isinstance(message.channel, discord.DMChannel)
-    return bot.id in message.raw_mentions or message.guild.self_role in message.role_mentions
+    return bot.id in message.raw_mentions
 
 
 async def _answer(bot: CourtBot, message: discord.Message) -> Message | None:
     """Hand the message to the court, or return what to say instead."""
-    if message.guild and bot.id not in message.raw_mentions:
-        raise Refused("You mentioned my role. Pick my name from the members in the list instead.")
     request, blind = await _asked_in(bot, message)
     if reading.is_empty(request):
         if blind:

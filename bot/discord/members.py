@@ -90,7 +90,7 @@ async def subscriptions(interaction: Interaction) -> None:
     await show(interaction, panels.subscriptions(followed))
 
 
-@app_commands.command(description="Search this server's past checks")
+@app_commands.command(description="Search this server's past checks; in a DM, your own")
 @app_commands.describe(words="Words in the claim", mine="Only the checks that you asked for")
 async def history(
     interaction: Interaction, words: Range[str, 1, 200] = "", mine: bool = False

@@ -6,24 +6,19 @@ from bot.settings.section import Section
 
 
 class DiscordSettings(Section):
-    message_content: bool = Field(
-        False,
-        description="Ask for the privileged message-content intent, once it is switched on in the "
-        "developer portal. With it, a mention in a reply can always read the message replied to.",
-    )
     operators: tuple[int, ...] = Field(
-        (),
+        default=(),
         description="Ids of the users who may pause the whole bot, see its errors and approve "
         "replies for X. The application's owner always may.",
     )
     operator_channel: int = Field(
-        0,
+        default=0,
         ge=0,
         description="Id of the channel that gets alerts and the replies for X that await "
         "approval; 0 for none.",
     )
     privacy_url: str = Field(
-        "",
+        default="",
         pattern=r"^(https://\S{1,400})?$",
         description="Your published privacy policy, which Discord requires; /help links it.",
     )

@@ -187,11 +187,6 @@ async def test_it_speaks_only_when_asked(world):
     assert world.said(world.general) == [card]
 
 
-async def test_mentioning_its_role_by_mistake_gets_a_hint(world):
-    await world.alice.send(world.general, f"{world.guild.me.top_role.mention} {RATED}")
-    assert "my role" in world.general.last_message.content
-
-
 async def test_a_linked_message_in_a_private_thread_is_only_for_its_members(world):
     await world.switch_on_the_intent()
     private = discord.ChannelType.private_thread.value

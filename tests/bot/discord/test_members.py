@@ -87,7 +87,8 @@ async def test_history_shows_no_private_check_no_other_servers_and_no_hidden_cha
     seen = text(await world.use(world.bob, "history"))
     assert RULING in seen
     assert not re.search("Climate|5G|Harwick", seen)
-    assert "5G" in text(await world.use(world.alice, "history", mine=True))
+    assert "5G" in text((await world.alice.user.slash("history")).response)
+    assert RATED not in text(await world.use(world.bob, "history", mine=True))
     searched = text(await world.use(world.mod, "history", words="library"))
     assert "Harwick" in searched
     assert RATED not in searched

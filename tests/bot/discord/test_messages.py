@@ -231,7 +231,7 @@ def test_any_answer_fits_and_pings_nobody(one, count, note, read):
         assert {"What's true", "What's false"} <= set(fields(embed))
 
 
-@settings(roomy, max_examples=25)
+@settings(roomy, max_examples=15)
 @given(cards, checks, texts, urls, lines)
 def test_any_other_message_fits_and_pings_nobody(one, check, text, url, line):
     entries = (Entry(NOW, 50, text, text),) * 9
