@@ -67,6 +67,8 @@ def _unreliable(words: list[str], sentence: str) -> list[int]:
         return [i for i, word in enumerate(words) if word.islower() or (loud[i] and common[i])]
 
     def stressed(index: int) -> bool:
+        if words[index].endswith("'S"):
+            return True
         starts = range(max(index - _SHOUTED_RUN + 1, 0), index + 1)
         if any(sum(loud[s : s + _SHOUTED_RUN]) == _SHOUTED_RUN for s in starts):
             return common[index] or len(words[index]) > _ACRONYM_LETTERS

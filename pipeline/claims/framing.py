@@ -71,7 +71,8 @@ _DOUBTING = re.compile(
     rf"telling me|posted|thinks?|swears|insists)(?: that)?"
     rf"|(?:this|that)(?:'?s| is) {_UNTRUE}(?=:)"
     rf"|i (?:think|believe|reckon)(?: that(?! is| was|'s))?|(?:i'?m )?pretty sure(?: that)?"
-    rf"|(?:{_PLEASE} )?(?:stop|quit) (?:saying|claiming|spreading|sharing|posting)(?: the \w+ that| that)?"
+    rf"|(?:{_PLEASE} )?(?:stop|quit) (?:saying|claiming|spreading|sharing"
+    r"|posting)(?: the \w+ that| that)?"
     rf"|(?:don'?t|do not) (?:believe|fall for) the \w+ that"
     rf"|apparently|supposedly|rumou?r has it(?: that)?|word is(?: that)?"
     rf")(?:[:,?.]* |[:,?])(?:[-–—] )?",

@@ -88,6 +88,7 @@ def test_talk_is_no_claim(text, models):
         "```text\nNorthfield's council did not close 14 schools\n```",
         "Hi all! omg Northfield's council did not close 14 schools. What a relief!",
         "Northfield's council did not close 14 schools | The Bugle",
+        "NORTHFIELD’S COUNCIL did **NOT** close 14 schools",
         "Ｎorthfield's council did not close １４ schools lol",
     ],
 )
