@@ -12,7 +12,7 @@ from pipeline.exfake.weights import weights
 from pipeline.models import CONTRADICTS, ENTAILS, Models
 from pipeline.types import Match, Relation, Verdict
 
-_SURE = 0.8
+_SURE = 0.75
 _NEGATION = re.compile(
     r"^.{0,20}\b(?:false|not true|untrue|myth|lie|no truth\b.{0,15}) that |"
     r"^no[,.!] |\b(?:not|never|no)\b ?|n't\b|"
@@ -29,28 +29,25 @@ def carries(claim: str, found: Match, verdict: Verdict, models: Models) -> bool:
         return True
     if found.probability < _SURE:
         return False
-    c = contrast(text, statement, around, weights(models.weights).rarity)
-    adds_nothing = c.claimed >= 0.9 and not c.figures_added
+    denial, rarity = found.relation is Relation.DENIES, weights(models.weights).rarity
+    if denial and verdict is Verdict.FALSE:
+        return contrast(text, statement, around, rarity).stated >= 0.5
+    if denial:
+        # "Turbines make no noise" contradicts "turbine noise causes cancer", and is false too.
+        # Only a denial of the whole statement is true, so the two must agree once it is undone.
+        text, statement = _affirmed(text), _affirmed(statement)
 
     def follows(premise: str, hypothesis: str, relation: int = ENTAILS) -> bool:
         return bool(models.read([(premise, hypothesis)]).probabilities[0, relation] > 0.5)
 
-    if found.relation is Relation.DENIES:
-        if verdict is Verdict.FALSE:
-            return c.stated >= 0.5
-        if c.claimed < 0.5 or c.figures_added:
-            return False
-        # "Turbines make no noise" contradicts "turbine noise causes cancer", and is false too.
-        # Only the denial of the whole statement is true, so the two must agree once it is undone.
-        ours, theirs = _affirmed(text), _affirmed(statement)
-        return (c.stated >= 0.9 or follows(ours, theirs)) and (
-            adds_nothing or follows(theirs, ours)
-        )
+    c = contrast(text, statement, around, rarity)
     if follows(text, statement, CONTRADICTS):
         return False
-    same_words = adds_nothing and c.stated >= 0.7 and not c.negated and not c.figures_lost
-    says_as_much = same_words or verdict is Verdict.TRUE or follows(text, statement)
-    return says_as_much and (same_words or verdict is Verdict.FALSE or follows(statement, text))
+    differs = c.negated or c.figures_lost or c.figures_added
+    if c.claimed >= 0.9 and c.stated >= 0.8 and c.in_order >= 0.7 and not differs:
+        return True
+    as_much = (verdict is Verdict.TRUE and not denial) or follows(text, statement)
+    return as_much and (verdict is Verdict.FALSE or follows(statement, text))
 
 
 def _affirmed(text: str) -> str:

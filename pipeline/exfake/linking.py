@@ -80,7 +80,8 @@ def _mentions(text: str, index: dict[_Key, list[Account]]) -> Iterator[tuple[ran
     while start < len(tokens):
         ends = range(min(start + _LONGEST_NAME, len(tokens)), start, -1)
         end = next((end for end in ends if keys[start:end] in index), None)
-        if end and (end - start > 1 or _is_whole_name(text, tokens[start])):
+        whole = end and (end - start > 1 or _is_whole_name(text, tokens[start]))
+        if end and whole and keys[end : end + 1] != ("jr",):
             yield range(tokens[start].start(), tokens[end - 1].end()), index[keys[start:end]]
         start = end or start + 1
 
@@ -93,12 +94,7 @@ def _is_whole_name(text: str, token: re.Match[str]) -> bool:
     if word.islower() and lemma_of(word)[1] and not text[1:].islower():
         return False
     before = re.search(r"([^\W\d]+) $", text[: token.start()])
-    if before and not word.isupper() and not word.startswith("@"):
-        first = before[1].lower()
-        if (
-            not lemma_of(first)[1]
-            and first not in _TITLES
-            and (before[1].istitle() or word.islower())
-        ):
-            return False
-    return not re.match(r",? jr\b", text[token.end() :], re.IGNORECASE)
+    if not before or word.isupper() or word.startswith("@"):
+        return True
+    first = before[1].lower()
+    return lemma_of(first)[1] or first in _TITLES or not (before[1].istitle() or word.islower())

@@ -9,7 +9,7 @@ from scipy.special import softmax
 from pipeline.exfake.candidates import Candidate, ranked
 from pipeline.exfake.statements import gist
 from pipeline.exfake.weights import Weights, affine, weights
-from pipeline.models import CONTRADICTS, Models, Readings
+from pipeline.models import CONTRADICTS, ENTAILS, Models
 from pipeline.models.memo import Floats
 from pipeline.types import FactCheck, Match, Relation
 
@@ -27,10 +27,9 @@ def verify(claim: str, checks: Sequence[FactCheck], models: Models) -> list[Matc
     candidates = ranked(text, checks, trained, models)
     verified = {}
     if read := worth_reading(candidates):
-        readings = models.read([(text, candidate.statement) for candidate in read])
-        chances = probabilities(features(read, readings, trained), trained)
-        for candidate, odds, chance in zip(read, readings.probabilities, chances, strict=True):
-            verified[candidate.place] = decided(candidate, odds, chance, trained)
+        odds, inputs = features([(text, candidate) for candidate in read], trained, models)
+        for candidate, row, chance in zip(read, odds, probabilities(inputs, trained), strict=True):
+            verified[candidate.place] = decided(candidate, row, chance, trained)
     return [verified.get(candidate.place) or _unread(candidate) for candidate in candidates]
 
 
@@ -44,20 +43,29 @@ def worth_reading(candidates: Sequence[Candidate]) -> list[Candidate]:
     return [c for c in left[:_READ] if c.score >= max(_WORTH_READING, left[0].score - _BEHIND)]
 
 
-def features(candidates: Sequence[Candidate], readings: Readings, trained: Weights) -> Floats:
-    """`readings` have the claim as premise and each statement as hypothesis."""
+def features(
+    pairs: Sequence[tuple[str, Candidate]], trained: Weights, models: Models
+) -> tuple[Floats, Floats]:
+    """For each (claim, candidate), NLI's odds with the claim as premise, and the verifier's inputs.
+
+    NLI reads a pair the other way round only where it could prove to be a paraphrase.
+    """
+    odds, states = models.read([(claim, candidate.statement) for claim, candidate in pairs])
+    entailed = np.flatnonzero(odds[:, ENTAILS] > 0.5)
+    back = models.read([(pairs[i][1].statement, pairs[i][0]) for i in entailed]).probabilities
+    mutual = np.zeros(len(pairs))
+    mutual[entailed] = np.minimum(odds[entailed, ENTAILS], back[:, ENTAILS])
     wording = [
         [
             *(*candidate.overlap, candidate.relevance, candidate.cosine),
             *(c.in_order, c.rarest_lost, c.rarest_added, c.replaced, c.negated),
             *map(math.log1p, (c.names_added, c.figures_added)),
         ]
-        for candidate in candidates
+        for _, candidate in pairs
         for c in [candidate.contrast]
     ]
-    odds, states = readings
-    columns = [np.array(wording), odds, np.log(odds + 1e-4), states @ trained.projection]
-    return np.hstack(columns).astype(np.float32)
+    columns = [np.array(wording), odds, np.log(odds + 1e-4), mutual, states @ trained.projection]
+    return odds, np.column_stack(columns).astype(np.float32)
 
 
 def probabilities(inputs: Floats, trained: Weights) -> Floats:

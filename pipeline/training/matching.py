@@ -24,19 +24,19 @@ from pipeline.exfake.verifier import (
     worth_reading,
 )
 from pipeline.exfake.weights import Weights
-from pipeline.models import Models, Readings
+from pipeline.models import Models
 from pipeline.models.memo import Floats
 from pipeline.training import checkthat, perturbations
 from pipeline.training.checkthat import Query, Search
+from pipeline.training.neighbours import neighbours
 from pipeline.training.perturbations import Pair
-from pipeline.types import FactCheck, Relation, Verdict
+from pipeline.types import FactCheck, Relation
 
 SEED = 0
 DUPLICATE = 0.9
 """The cosine from which two rated statements count as one."""
 _UNIT = 70
 _DEBATE_LINES = 300
-_NEIGHBOURS = 600
 _DIRECTIONS = 16
 _FOLDS = 5
 _NETWORKS = 4
@@ -75,15 +75,14 @@ def gathered(data: Path, models: Models, search: Search) -> tuple[Weights, list[
     trained = _rankers([*tweets, *debates], _rarity([*snopes, *rulings]), models)
 
     examples = [e for found in tweets for e in _from_tweet(*found, trained, models)]
-    pairs = list(
-        perturbations.from_statements([c for c in rulings if not is_held_out(c)], _UNIT, SEED)
-    )
+    seen = [check for check in rulings if check.rating and not is_held_out(check)]
+    pairs = list(perturbations.from_statements(seen, _UNIT, SEED))
     for example, other in zip(examples[::2], rulings[::7], strict=False):
         if example.relation is Relation.SAME and example.candidate.contrast.stated > 0.5:
             pairs += filter(
                 None, [perturbations.from_post(example.claim, example.candidate.check, other)]
             )
-    examples += _from_pairs([*pairs, *_neighbours(rulings, models)], trained, models)
+    examples += _from_pairs([*pairs, *neighbours(seen, models)], trained, models)
     for query, checks in debates:
         # A debate line is often only part of what was rated, and its other matches go unlisted.
         for candidate in worth_reading(ranked(gist(query.text), checks, trained, models))[:1]:
@@ -154,21 +153,6 @@ def _from_tweet(
     ]
 
 
-def _neighbours(rulings: Sequence[FactCheck], models: Models) -> list[Pair]:
-    """Short statements beside the nearest one that was rated the other way: a real near miss."""
-    rated = [check for check in rulings if check.rating and not is_held_out(check)]
-    vectors = models.embed([gist(check.statement) for check in rated])
-    true = np.array([bool(c.rating and c.rating.verdict is Verdict.TRUE) for c in rated])
-    false = np.array([bool(c.rating and c.rating.verdict is Verdict.FALSE) for c in rated])
-    short = [i for i in np.flatnonzero(true | false) if len(rated[i].statement.split()) <= 14]
-    cosines = vectors[short] @ vectors.T
-    cosines[np.where(true[short, None], ~false, ~true) | (cosines >= DUPLICATE)] = 0
-    return [
-        Pair(rated[short[i]].statement, rated[cosines[i].argmax()], Relation.RELATED, "neighbour")
-        for i in (-cosines.max(axis=1)).argsort(kind="stable")[:_NEIGHBOURS]
-    ]
-
-
 def _from_pairs(pairs: Sequence[Pair], trained: Weights, models: Models) -> list[Example]:
     """The pairs that would reach the verifier. The others are decided by their words."""
     kept = [
@@ -190,10 +174,10 @@ def calibrated(
     trained: Weights, examples: Sequence[Example], tweets: int, models: Models
 ) -> Weights:
     """Fit the verifier. Its temperature and threshold come from out-of-fold answers."""
-    odds, states = models.read([(e.claim, e.candidate.statement) for e in examples])
+    states = models.read([(e.claim, e.candidate.statement) for e in examples]).states
     directions = PCA(_DIRECTIONS, random_state=SEED).fit(states).components_
     trained = replace(trained, projection=directions.T)
-    inputs = features([e.candidate for e in examples], Readings(odds, states), trained)
+    odds, inputs = features([(e.claim, e.candidate) for e in examples], trained, models)
     labels = np.array([RELATIONS.index(e.relation) for e in examples])
     emphasis = np.array([e.weight for e in examples])
     folds = np.array([zlib.crc32(e.candidate.statement.encode()) % _FOLDS for e in examples])

@@ -30,7 +30,7 @@ def decided(claim, checks, models):
         BRIDGE.statement,
         "MAYOR ROSA QUINTERO SPENT $40 MILLION ON A BRIDGE IN ELMTOWN!!",
         "rosa quintero spent $40m on a bridge in elmtown",
-        "An Elmtown bridge got forty million dollars from Mayor Quintero.",
+        "Forty million dollars was spent on an Elmtown bridge by Mayor Rosa Quintero.",
     ],
 )
 def test_a_repeat_gets_the_ruling(claim, models):

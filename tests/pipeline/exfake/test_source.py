@@ -15,7 +15,7 @@ def test_a_long_true_record_outweighs_a_short_one():
 @pytest.mark.parametrize(
     ("text", "topic"),
     [
-        ("The measles shot gives children seizures.", "health"),
+        ("Measles jabs give children seizures.", "health"),
         ("Asylum seekers are pouring across the Rio Grande.", "immigration"),
         ("My cat sleeps on the piano.", OTHER),
     ],
