@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pipeline.exfake.contrast import Contrast, contrast
+from pipeline.exfake.contrast import Contrast, contrast, repeats
 from pipeline.exfake.statements import gist, words
 from pipeline.exfake.weights import Weights, affine
 from pipeline.models import Models
@@ -65,7 +65,6 @@ def ranked(
 
 def compared(claim: str, checks: Sequence[FactCheck], rarity: Floats) -> list[Candidate]:
     """Each check's words beside the claim's. Of copies of one article, the first is kept."""
-    claimed = words(claim)
     found: dict[object, Candidate] = {}
     for check in checks[:_MOST]:
         statement, title = gist(check.statement), gist(check.title or "")
@@ -73,7 +72,8 @@ def compared(claim: str, checks: Sequence[FactCheck], rarity: Floats) -> list[Ca
         copy = (*stated, *words(title), check.ruling, check.speaker, check.published)
         if stated and copy not in found:
             differences = contrast(claim, statement, f"{title} {check.speaker or ''}", rarity)
-            found[copy] = Candidate(check, statement, differences, stated == claimed, len(found))
+            verbatim = repeats(claim, statement)
+            found[copy] = Candidate(check, statement, differences, verbatim, len(found))
     return list(found.values())
 
 

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher, get_close_matches
 from itertools import pairwise
 
-from pipeline.exfake.terms import NOT, Term, terms
+from pipeline.exfake.statements import words
+from pipeline.exfake.terms import NOT, Term, lemma_of, terms
 from pipeline.models.memo import Floats
 
 _REBUTTALS = {"false", "untrue", "myth", "lie", "wrong", "debunk", "incorrect", "deny", "baseless"}
 _REBUTTALS |= {"fake", "hoax", "nonsense"}
 _OPENING_NO = re.compile(r"^\W*no[,.!:]\s+", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_DROPPED_IN_CHAT = {"a", "an", "the", "that", "and"}
 _ALIGNED = 0.5
 _RESPELT = 0.8
 _NEGATED_WORDS = 3
@@ -49,6 +51,24 @@ class Contrast:
     other_name: bool
     claim_length: int
     statement_length: int
+
+
+def repeats(claim: str, statement: str) -> bool:
+    """Word for word, but for capitals, punctuation, articles and slips of the keyboard."""
+    ours, theirs = (
+        [word for word in words(text) if word not in _DROPPED_IN_CHAT]
+        for text in (claim, statement)
+    )
+    return 0 < len(ours) == len(theirs) and all(map(_is_typed, ours, theirs))
+
+
+def _is_typed(typed: str, word: str) -> bool:
+    """A slip makes a common word into no word at all, so "Austria" is no slip for "Australia"."""
+    if typed == word:
+        return True
+    alike = typed[0] == word[0] and len(word) >= 6 and abs(len(typed) - len(word)) <= 1
+    slip = alike and lemma_of(word)[1] and not lemma_of(typed)[1]
+    return slip and bool(get_close_matches(typed, [word], 1, _RESPELT))
 
 
 def contrast(claim: str, statement: str, context: str, rarity: Floats) -> Contrast:

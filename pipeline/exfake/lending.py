@@ -6,13 +6,15 @@ as the statement, and truth to one that says no more.
 
 import re
 
-from pipeline.exfake.contrast import contrast
-from pipeline.exfake.statements import gist, words
+from pipeline.exfake.contrast import contrast, repeats
+from pipeline.exfake.statements import gist
 from pipeline.exfake.weights import weights
 from pipeline.models import CONTRADICTS, ENTAILS, Models
 from pipeline.types import Match, Relation, Verdict
 
 _SURE = 0.75
+_CERTAIN = 0.97
+"""From here the verifier outweighs NLI, which withholds entailment over any missing detail."""
 _NEGATION = re.compile(
     r"^.{0,20}\b(?:false|not true|untrue|myth|lie|no truth\b.{0,15}) that |"
     r"^no[,.!] |\b(?:not|never|no)\b ?|n't\b|"
@@ -25,7 +27,7 @@ def carries(claim: str, found: Match, verdict: Verdict, models: Models) -> bool:
     """`verdict` is what the match would give the claim."""
     text, check = gist(claim), found.check
     statement, around = gist(check.statement), f"{gist(check.title or '')} {check.speaker or ''}"
-    if words(text) == words(statement):
+    if repeats(text, statement):
         return True
     if found.probability < _SURE:
         return False
@@ -44,9 +46,12 @@ def carries(claim: str, found: Match, verdict: Verdict, models: Models) -> bool:
     if follows(text, statement, CONTRADICTS):
         return False
     differs = c.negated or c.figures_lost or c.figures_added
-    if c.claimed >= 0.9 and c.stated >= 0.8 and c.in_order >= 0.7 and not differs:
+    enough = 0.8 if denial or c.names_lost else 0.7
+    if c.claimed >= 0.9 and c.stated >= enough and c.in_order >= 0.7 and not differs:
         return True
-    as_much = (verdict is Verdict.TRUE and not denial) or follows(text, statement)
+    certain = found.probability >= _CERTAIN and c.stated >= 0.5 and not c.negated
+    excused = not denial and (certain or verdict is Verdict.TRUE)
+    as_much = excused or follows(text, statement)
     return as_much and (verdict is Verdict.FALSE or follows(statement, text))
 
 

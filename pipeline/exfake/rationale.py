@@ -14,19 +14,22 @@ QUOTED = 320
 _HEADING = re.compile(r"^\W*(?:our|politifact) (?:ruling|rating|conclusion)\W*$", re.I | re.M)
 _RATES = re.compile(
     r"\b(?:we|politifact)\b.{0,30}\b(?:rate|rule|give)\b|\b(?:rating|rates?)\b.{0,40}"
-    r"(?-i:True|False|Pants on Fire)",
+    r"(?-i:True|False)|(?-i:(?:Mostly|Half) (?:True|False)|Pants on Fire)",
     re.IGNORECASE,
 )
 _RESTATES = re.compile(
     r"\b(?:said|says?|claim(?:s|ed|ing)?|wrote|tweeted|stated|posted|according to)\b", re.I
 )
-_TURNS = re.compile(r"(?:But|However|Yet|Still|That said|Nevertheless|On the other hand)\b,? ?")
+_TURNS = re.compile(r"(?:But|Yet|(?:However|Still|That said|Nevertheless)(?=,)),? ")
 _LAST_PARAGRAPHS = 3
+_TRIED = 4
 
 
 def sides(check: FactCheck, rating: Rating, models: Models) -> tuple[list[Line], list[Line]]:
     """What is true and what is false in the rated statement."""
     sentences = conclusion(check, models)
+    if not _HEADING.search(plain(check.text or "")):
+        sentences = _telling(check, rating, sentences, models)
     true, false = _divided(check, rating, sentences, models)
     leading = {Rating.HALF_TRUE: (True, True)}.get(
         rating, (rating.confidence > 50, rating.confidence < 50)
@@ -63,6 +66,14 @@ def conclusion(check: FactCheck, models: Models) -> list[str]:
     return reasons
 
 
+def _telling(check: FactCheck, rating: Rating, sentences: list[str], models: Models) -> list[str]:
+    """A short check has no summing-up and may end on an aside, so NLI picks what backs it."""
+    last, statement = sentences[-_TRIED:], gist(check.statement)
+    odds = models.read([(sentence, statement) for sentence in last]).probabilities
+    backs = odds[:, ENTAILS if rating.confidence > 70 else CONTRADICTS]
+    return [sentence for sentence, chance in zip(last, backs, strict=True) if chance > 0.8]
+
+
 def _sentences(paragraph: str, models: Models) -> list[str]:
     """A quotation of several sentences stays whole, or its tail would read as the checker's."""
     joined: list[str] = []
@@ -88,8 +99,10 @@ def _divided(
     statement = gist(check.statement)
     odds = models.read([(_brief(half), statement) for half in (before, after)]).probabilities
     lean = odds[:, ENTAILS] - odds[:, CONTRADICTS]
-    if lean[0] < -0.5 and lean[1] < -0.5:
+    if lean.max() < -0.5:
         return [], sentences
+    if lean.min() > 0.5:
+        return sentences, []
     return (after, before) if lean[1] - lean[0] > 0.5 else (before, after)
 
 
@@ -97,8 +110,11 @@ def _brief(sentences: Sequence[str]) -> str:
     if not sentences:
         return ""
     text = sentences[0]
+    if turn := _TURNS.match(text):
+        text = text[turn.end() :][:1].upper() + text[turn.end() + 1 :]
     for sentence in sentences[1:]:
-        if len(text) + len(sentence) >= QUOTED:
+        # A short opening rarely makes the point, so the next sentence follows even if it is cut.
+        if len(text) + len(sentence) >= QUOTED and len(text) > QUOTED // 4:
             break
         text += " " + sentence
     return _cut(text)

@@ -42,6 +42,7 @@ _NEGATORS = {"not", "no", "never", "none", "nobody", "nothing", "neither", "nor"
 _TELLING = {
     *("more", "less", "most", "least", "up", "down", "over", "under", "above", "below", "before"),
     *("after", "all", "every", "only", "some", "first", "last", "against", "without", "always"),
+    *("give", "take", "keep", "few", "many"),
 }
 _TITLES = {"president", "senator", "sen", "representative", "rep", "governor", "gov", "mayor", "dr"}
 _NO_NAMES = _TELLING | _TITLES

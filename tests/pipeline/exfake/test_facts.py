@@ -29,6 +29,7 @@ def decided(claim, checks, models):
     [
         BRIDGE.statement,
         "MAYOR ROSA QUINTERO SPENT $40 MILLION ON A BRIDGE IN ELMTOWN!!",
+        "mayor rosa quintero spent 40 million on brigde in elmtown",
         "rosa quintero spent $40m on a bridge in elmtown",
         "Forty million dollars was spent on an Elmtown bridge by Mayor Rosa Quintero.",
     ],

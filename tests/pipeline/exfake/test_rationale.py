@@ -20,7 +20,10 @@ def test_the_conclusion_is_quoted_without_the_claim_or_the_rating(models):
 def test_a_mixed_conclusion_is_divided_between_the_headings(models):
     reasons = ["A fare did rise from $1.50 to $3.", "But four of the six night routes still run."]
     text = OPENING + " ".join(reasons) + "\nWe rate it Half True."
-    assert texts(Rating.HALF_TRUE, models, text=text) == reasons
+    assert texts(Rating.HALF_TRUE, models, text=text) == [
+        reasons[0],
+        "Four of the six night routes still run.",
+    ]
 
 
 def test_a_long_conclusion_is_cut_at_a_sentence(models):
@@ -39,3 +42,9 @@ def test_a_headline_never_stands_without_its_rating(models):
 
 def test_a_paraphrase_is_shown_as_one(models):
     assert "paraphrased" in texts(Rating.TRUE, models, paraphrased=True)[0]
+
+
+def test_a_check_with_no_summing_up_is_not_quoted_on_an_aside(models):
+    text = "Fares did not double, and every night route still runs.\nThe agency began in 1954.\n"
+    _, false = texts(Rating.FALSE, models, text=text + "We rate this post False.")
+    assert false == "Fares did not double, and every night route still runs."
