@@ -52,6 +52,8 @@ def read_reports(path: Path, order: DateOrder | None = None) -> list[Report]:
             raise Refused(f"{path}: {error}") from None
         if len(reports) > REPORTS:
             raise Refused(f"{path} has more than {REPORTS} reports, the limit for one claim.")
+    if not reports:
+        raise Refused(f"{path} has no rows.")
     return reports
 
 

@@ -163,10 +163,13 @@ def _table_rows(
             cause = f"a quote is out of place, or a cell is too long ({error})"
             yield Row(number, {}, fault=f'{cause}. Quote the whole cell, and write its own " as ""')
             continue
+        # The second is how a table that was copied from a chat ends.
+        if not "".join(cells).strip() or cells == ["```"]:
+            continue
         if any(cell.strip() for cell in cells[len(header) :]):
             cause = f"{len(cells)} cells under {len(header)} column names"
             yield Row(number, {}, fault=f"{cause}. Quote any cell that holds {delimiter!r}")
-        elif any(cell.strip() for cell in cells) and list(map(_name, cells)) != header:
+        elif list(map(_name, cells)) != header:
             yield Row(number, dict(zip(header, cells, strict=False)), order)
 
 

@@ -60,8 +60,9 @@ def configure(level: str, as_json: bool = False) -> None:
     number = logging.getLevelNamesMapping()[level.upper()]
     logging.basicConfig(level=max(number, logging.WARNING), handlers=[handler], force=True)
     logging.captureWarnings(True)
-    # It logs a job that is cancelled at shutdown as an error. Real failures are logged by the job.
-    logging.getLogger("apscheduler").setLevel(logging.CRITICAL)
+    # These call it an error when a job is cancelled at shutdown, or a user's page has no text.
+    for name in ("apscheduler", "trafilatura"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     # It has a handler of its own, and would say everything twice.
     logging.getLogger("huggingface_hub").propagate = False
     for name in _OURS:

@@ -27,12 +27,13 @@ from bot.terminal import render
 from bot.terminal.printing import printable
 from pipeline.exfake.shipped import shipped_rulings
 from pipeline.limits import Refused
-from pipeline.types import Rating
 from storage.database import StorageError
 
 PLATFORM = "terminal"
 YOU = Viewer(Person(PLATFORM, "you"), server=PLATFORM, moderator=True)
 
+_OPENERS = ("turbine", "measles vaccine", "behind bars")
+"""The shipped rulings offered first: a false, a true and a mostly true one, about no person."""
 _HELP = """\
 Type a claim or paste a link. You follow every claim that you ask about, so later looks and
 corrections show up here, or when you next start the chat.
@@ -190,23 +191,20 @@ class Chat:
             print("> ", end="", file=sys.stderr, flush=True)
 
 
-def _examples() -> dict[str, str]:
-    """The shipped rulings by number, led by a false, a true and a mostly true one."""
-    rulings = sorted(shipped_rulings(), key=lambda check: len(check.statement))
-    kinds = (Rating.PANTS_FIRE, Rating.TRUE, Rating.MOSTLY_TRUE)
-    first = [next(check for check in rulings if check.rating is kind) for kind in kinds]
-    ordered = dict.fromkeys([*first, *rulings])
-    return {str(number): check.statement for number, check in enumerate(ordered, 1)}
+def _numbered_examples() -> dict[str, str]:
+    statements = [check.statement for check in shipped_rulings()]
+    first = [text for words in _OPENERS for text in statements if words in text]
+    return {str(n): text for n, text in enumerate(dict.fromkeys(first + statements), 1)}
 
 
-_EXAMPLES = _examples()
+_EXAMPLES = _numbered_examples()
 
 
 def _welcome() -> str:
     tries = "".join(f"  {number}  {_EXAMPLES[number]}\n" for number in "123")
     return (
         "No token for Discord or X is set, so this is Claimcourt in the terminal.\n"
-        f"Type a claim, paste a link, or try one of these by its number:\n\n{tries}\n"
+        f"Type a claim, paste a link, or the number of one of these rated claims:\n\n{tries}\n"
         "/help lists the commands. /quit or Ctrl-D leaves.\n"
     )
 

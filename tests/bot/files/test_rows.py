@@ -37,6 +37,7 @@ def saved(tmp_path):
         f"{HEADER}\n{ROW}\n",
         f"\ufeff{HEADER}\r\n{ROW}\r\n",
         f"{HEADER}\r{ROW}",
+        f"```csv\n{HEADER}\n{ROW}\n```\n",
         f"Rulings, 2024,,\n\n{HEADER},,\n,,,\n{ROW},,\n\n{HEADER},,\n",
         f"sep=;\nURL; Statement ;RULING;Stated\n{URL};{CHECK.statement};Pants on Fire!;13.05.2024",
         f"stated\turl\tstatement\truling\n13 May 2024\t{URL}\t{CHECK.statement}\tpants-fire",

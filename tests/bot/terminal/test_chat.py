@@ -32,7 +32,7 @@ async def test_the_first_suggestions_are_answered_from_the_shipped_rulings(court
         "#3 Mostly True",
     ]
     assert all("PolitiFact rated this" in head for head in heads)
-    assert "1  Climate change is a hoax." in err
+    assert "1  Wind turbine noise causes cancer." in err
 
 
 async def test_a_ruling_that_arrives_between_chats_is_shown_once(make_court, clock, capsys):
