@@ -30,7 +30,7 @@ class Vectors:
 
     async def ids(self, texts: Sequence[str]) -> dict[str, int]:
         """The id of each text's vector, for those that have one."""
-        found = {}
+        found: dict[str, int] = {}
         for start in range(0, len(texts), _MOST_PARAMETERS):
             batch = {_digest(text): text for text in texts[start : start + _MOST_PARAMETERS]}
             marks = ",".join("?" * len(batch))

@@ -48,14 +48,19 @@ def _table(
         literal = np.array([_literal(hearing, models) for hearing in heard])
         literal = np.column_stack([literal, 100 * neuron.predict(literal)])
         for column, module in enumerate(_MODULES):
+            leaning = [
+                (score > NEUTRAL) == (rating.verdict is not Verdict.FALSE)
+                for score, rating in zip(ours[:, column], ratings, strict=True)
+                if score != NEUTRAL
+            ]
             rows[column, step] = [
-                *(module, step, fmean(ours[:, column] != NEUTRAL)),
+                *(module, step, str(len(leaning)), fmean(leaning) if leaning else "–"),
                 *metrics(ratings, ours[:, column].tolist()),
                 metrics(ratings, literal[:, column].tolist())[-1],
             ]
     return Table(
         f"Replay of {len(hearings) // len(replay.STEPS)} {corpus}",
-        ["Module", "Step", "Not 50", *METRICS, "Macro-F1, paper's rule"],
+        ["Module", "Step", "Not 50", "Of those, right", *METRICS, "Macro-F1, paper's rule"],
         [rows[key] for key in sorted(rows, key=lambda key: key[0])],
         "Half True or better (or real) against the rest. A module with nothing to go on scores "
         "50, which Table I puts on the false side. There are no web reports in the replay.",

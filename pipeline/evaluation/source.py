@@ -33,7 +33,7 @@ def tables(data: Path, models: Models, lookups: Lookups) -> list[Table]:
         for check in checks
         if check.rating and check.published and check.published.year in _YEARS
     ]
-    ways = {
+    ways: dict[str, list[tuple[str, dt.date, str | None]]] = {
         "Claimcourt: Eq. 1 over earlier rulings": [
             (check.speaker or "", day - _DAY, None) for check, _, day in rated
         ],

@@ -8,7 +8,7 @@ from pipeline.exfake.statements import words
 _SAID = re.compile(
     r"(?P<who>(?:\S+ ){1,7}?)(?:(?:has|have|had|once|just|really|actually) )*"
     r"(?P<never>never |(?:did|has) ?n[o']?t (?:ever )?)?"
-    r"(?:say|says|said|tweet(?:s|ed)?|post(?:s|ed)|wr[io]tes?|claim(?:s|ed)?|stated|declared|"
+    r"(?:say|says|said|tweet(?:s|ed)?|post(?:s|ed)|wr[io]tes?|claim(?:s|ed)?|state[sd]|declared|"
     r"announced?|(?P<called>call(?:s|ed)))"
     r"(?: on (?:twitter|x|bluesky))?(?: that)?[,:]? (?P<what>\S.*)",
     re.IGNORECASE,

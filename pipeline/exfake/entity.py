@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from pipeline.defense.passages import plain
-from pipeline.defense.wording import is_hearsay
+from pipeline.defense.wording import is_hearsay, negations
 from pipeline.exfake.attribution import Attribution, attribution
 from pipeline.exfake.contrast import Contrast, contrast
 from pipeline.exfake.statements import gist
@@ -22,6 +22,8 @@ from pipeline.types import NEUTRAL, Claim, Line, Post, Verdict
 _READ = 3
 _RELEVANT = 0.5
 """The share of a claim's words that a post must have before its stance is asked for."""
+_SAME_SUBJECT = 0.5
+"""The cosine below which a negation is about something else."""
 _SURE = 0.8
 _DENIAL_LASTS = dt.timedelta(days=180)
 _PASSED_ON = re.compile(r'\W*(?:RT )?@\w+:|["“].*["”]\s*[-—–]', re.DOTALL)
@@ -79,10 +81,11 @@ def _closest_passage(claim: str, post: Post, models: Models) -> tuple[str, Contr
         passages = [" ".join(sentences[i : i + 2])[:500] for i in range(len(sentences))]
     said = attribution(claim)
     own = said is not None and said.is_to(_author(post))
-    wanted = said.what if said and own else claim
+    # The owner's name alone does not make a post relevant.
+    name = "|".join(map(re.escape, _author(post).split()))
+    wanted = re.sub(rf"(?i)\b(?:{name})\b(?:'s)?", "", said.what if said and own else claim)
     contrasts = {p: contrast(wanted, gist(p), _author(post), rarity) for p in passages}
     passage, best = max(contrasts.items(), key=lambda item: item[1].claimed)
-    # The owner's name alone does not make a post relevant.
     relevant = best.claimed >= _RELEVANT and best.stated > 0 and not best.other_name
     return (passage, best) if relevant else None
 
@@ -108,6 +111,9 @@ def _read(claim: Claim, post: Post, passage: str, words: Contrast, models: Model
 def _says(said: Attribution, author: str, posted: str, words: Contrast, models: Models) -> bool:
     if words.figures_added or words.names_added or words.negated or is_hearsay(posted, said.what):
         return False
+    # A post may quote words in order to disown them.
+    if negations(posted) > negations(said.what):
+        return False
     inner = attribution(posted)
     if inner and not attribution(said.what) and (inner.denied or not _FIRST_PERSON.match(posted)):
         return False
@@ -127,6 +133,9 @@ def _denies(claim: str, author: str, posted: str, models: Models) -> bool:
         contrast(claim, part, author, rarity) for part in (premise, *models.sentences(premise))
     ]
     if not any(c.negated or c.other_figure for c in contrasts):
+        return False
+    ours, theirs = models.embed([claim, premise])
+    if ours @ theirs < _SAME_SUBJECT:
         return False
     return bool(models.read([(premise, claim)]).probabilities[0, CONTRADICTS] >= _SURE)
 

@@ -76,7 +76,7 @@ def ruling(claim: Claim, matches: Sequence[Match], models: Models) -> Ruled | No
         lines = [replace(line, text=f"On the opposite claim: {line.text}") for line in false + true]
         return Ruled(rating, tuple(lines[: len(false)]), tuple(lines[len(false) :]), note)
     other = next((m for m in matches if _lent(m) and _verdict(m) is not rating.verdict), None)
-    aside = other and f"Of a like statement, {_rated(other.check, 'it ')}."
+    aside = f"{_rated(other.check, 'a similar statement ')}." if other else None
     return Ruled(rating, tuple(true), tuple(false), aside)
 
 

@@ -61,7 +61,7 @@ def entities(text: str, directory: Sequence[Account], models: Models) -> Entitie
 
 @lru_cache(maxsize=2)
 def _by_name(directory: tuple[Account, ...]) -> dict[_Key, list[Account]]:
-    index = defaultdict(list)
+    index: dict[_Key, list[Account]] = defaultdict(list)
     for account in directory:
         for name in {account.name, *account.aliases, f"@{account.handle}"}:
             if account not in index[_key(name)]:

@@ -51,7 +51,7 @@ def features(
     NLI reads a pair the other way round only where it could prove to be a paraphrase.
     """
     odds, states = models.read([(claim, candidate.statement) for claim, candidate in pairs])
-    entailed = np.flatnonzero(odds[:, ENTAILS] > 0.5)
+    entailed = [i for i, row in enumerate(odds) if row[ENTAILS] > 0.5]
     back = models.read([(pairs[i][1].statement, pairs[i][0]) for i in entailed]).probabilities
     mutual = np.zeros(len(pairs))
     mutual[entailed] = np.minimum(odds[entailed, ENTAILS], back[:, ENTAILS])

@@ -4,6 +4,7 @@ import random
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -109,7 +110,7 @@ def _rarity(checks: Sequence[FactCheck]) -> Floats:
     for check in checks:
         counts[list({term.bucket for term in terms(gist(check.statement))})] += 1
     rarity = 1 - np.log1p(counts) / np.log1p(len(checks))
-    return rarity.astype(np.float16).astype(np.float32)
+    return np.array(rarity.astype(np.float16), np.float32)
 
 
 def _rankers(retrieved: Sequence[_Retrieved], rarity: Floats, models: Models) -> Weights:
@@ -120,13 +121,31 @@ def _rankers(retrieved: Sequence[_Retrieved], rarity: Floats, models: Models) ->
     ]
     screen = _logistic(seen)
     trained = Weights(rarity, screen, *[np.zeros(len(screen) + 2, np.float32)] * 5)
-    seen = [
-        (candidate.ranking_features, candidate.check.url in query.answers)
+    lists = [
+        [
+            (candidate.ranking_features, candidate.check.url in query.answers)
+            for candidate in ranked(gist(query.text), checks, trained, models)
+            if candidate.reranked
+        ]
         for query, checks in retrieved
-        for candidate in ranked(gist(query.text), checks, trained, models)
-        if candidate.reranked
     ]
-    return replace(trained, rank=_logistic(seen))
+    return replace(trained, rank=_pairwise(lists))
+
+
+def _pairwise(lists: Sequence[Sequence[tuple[list[float], bool]]]) -> Floats:
+    """Learn to put each answer above its own rivals, then scale the score to log-odds."""
+    gaps = np.array(
+        [
+            np.subtract(answer, rival)
+            for seen in lists
+            for (answer, right), (rival, also) in product(seen, seen)
+            if right and not also
+        ]
+    )
+    model = LogisticRegression(fit_intercept=False, max_iter=2000)
+    direction = model.fit(np.vstack([gaps, -gaps]), np.repeat([1, 0], len(gaps))).coef_[0]
+    scale, bias = _logistic([([direction @ row], right) for seen in lists for row, right in seen])
+    return np.append(direction * scale, bias).astype(np.float32)
 
 
 def _logistic(seen: Sequence[tuple[list[float], bool]]) -> Floats:

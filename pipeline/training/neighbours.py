@@ -24,7 +24,7 @@ def neighbours(checks: Sequence[FactCheck], models: Models) -> list[Pair]:
     texts = [gist(check.statement) for check in checks]
     vectors = models.embed(texts)
     sides = np.array([_SIDES.get(c.rating.verdict, 0) if c.rating else 0 for c in checks])
-    short = [i for i in np.flatnonzero(sides) if len(checks[i].statement.split()) <= _SHORT]
+    short = [i for i, c in enumerate(checks) if sides[i] and len(c.statement.split()) <= _SHORT]
     cosines = vectors[short] @ vectors.T
 
     def nearest(agreement: int, below: float, count: int) -> list[tuple[int, int]]:

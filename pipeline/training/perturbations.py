@@ -156,7 +156,7 @@ class _Editor:
         names = _names(self.text)
         if len(names) != 2 or names[0] in names[1] or names[1] in names[0] or " and " in self.text:
             return None
-        return names[0].join(p.replace(*names) for p in self.text.split(names[1]))
+        return names[0].join(p.replace(names[0], names[1]) for p in self.text.split(names[1]))
 
     def fragment(self) -> str | None:
         if (said := attribution(self.text)) and said.quoted and self.text == self.statement:

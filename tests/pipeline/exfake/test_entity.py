@@ -60,9 +60,15 @@ def test_a_post_settles_that_its_owner_said_it(claim, verdict, models):
     assert weighed(claim, post, models, "Rosa Quintero").verdict is verdict
 
 
-def test_reporting_what_another_said_is_not_saying_it(models):
+@pytest.mark.parametrize(
+    "post",
+    [
+        "Tom Abernathy says the new bridge is a waste of money.",
+        'The Courier prints "the new bridge is a waste of money". How dishonest. Not my words!',
+    ],
+)
+def test_reporting_or_disowning_words_is_not_saying_them(post, models):
     claim = "Quintero said the new bridge is a waste of money."
-    post = "Tom Abernathy says the new bridge is a waste of money."
     assert weighed(claim, post, models, "Rosa Quintero").verdict is None
 
 
