@@ -2,11 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
-from pipeline.defense.casefile import open_case
-from pipeline.defense.signals import signals
-from pipeline.models import Models
+import numpy as np
+import torch
+from safetensors.numpy import load_file
+
+from pipeline.defense.bench import Bench
+from pipeline.defense.casefile import CaseFile, open_case
+from pipeline.defense.extractor import Extractor
+from pipeline.defense.grounds import Sides, cited, sides
+from pipeline.defense.rationale import competing, quoted, rank
+from pipeline.defense.signals import SIGNALS, signals
+from pipeline.defense.views import views
+from pipeline.models import DIMENSIONS, Models
 from pipeline.types import NEUTRAL, Line, Probabilities, Report, Verdict
+
+FILE = "defense.safetensors"
+_UNLIKELY = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,28 +28,60 @@ class Estimate:
     verdict: Verdict = Verdict.UNVERIFIED
     probabilities: Probabilities = Probabilities()
     score: float = NEUTRAL
+    """Ex-Decision's fourth input: the expected confidence over the six ratings."""
     whats_true: tuple[Line, ...] = ()
     whats_false: tuple[Line, ...] = ()
     sources: int = 0
     note: str | None = None
 
 
+@cache
+def trained(folder: Path) -> tuple[Extractor, Bench]:
+    tensors = load_file(folder / FILE)
+    extractor = Extractor(DIMENSIONS, SIGNALS)
+    state = {
+        name: torch.tensor(tensors.pop(f"extractor.{name}")) for name in extractor.state_dict()
+    }
+    extractor.load_state_dict(state)
+    return extractor.eval(), Bench(tensors)
+
+
 def estimate(claim: str, reports: Sequence[Report], models: Models) -> Estimate:
-    if not reports:
+    if not reports or not (case := open_case(claim, reports, models)).passages:
         return Estimate(note="No reports on this claim were found.")
-    case = open_case(claim, reports, models)
-    true, false = {}, {}
-    for part in case.parts or [case.whole]:
-        found = signals(case, part)
-        true |= {i: case.passages[i].line for i in part.read if found.support[i] > 0.7}
-        false |= {i: case.passages[i].line for i in part.read if found.refutation[i] > 0.7}
-    weights = len(true) + 0.2, 3 * min(len(true), len(false)) + 0.2, len(false) + 0.2
-    guess = Probabilities(*(weight / sum(weights) for weight in weights))
+    extractor, bench = trained(models.weights)
+    found = signals(case, case.whole)
+    ranking = rank(case, found, extractor)
+    opinion = bench.hear(views(case, found, quoted(case, competing(ranking)), models))
+    guess = Probabilities(*map(float, opinion.three[::-1]))
+    citable = sides(case, found, ranking)
+    relevant = [*np.flatnonzero(found.on_topic), *citable.everything]
+    if not relevant:
+        return Estimate(probabilities=guess, note="None of the reports found is about this claim.")
+    grounded = citable.grounds(opinion.best)
+    verdict = opinion.best if opinion.sure and grounded else Verdict.UNVERIFIED
+    true, false = _shown(case, citable, verdict, guess)
     return Estimate(
-        guess.best if true or false else Verdict.UNVERIFIED,
+        verdict,
         guess,
-        100 * (guess.true + guess.half / 2),
-        tuple(true.values())[:3],
-        tuple(false.values())[:3],
-        len({line.url for line in (true | false).values()}),
+        # With nothing to cite, a lean may be the claim's wording alone, so it counts for nothing.
+        opinion.score if grounded else NEUTRAL,
+        true,
+        false,
+        len({case.passages[i].site or id(case.passages[i].report) for i in relevant}),
+        "The reports found do not settle this." if verdict is Verdict.UNVERIFIED else None,
     )
+
+
+def _shown(
+    case: CaseFile, citable: Sides, verdict: Verdict, guess: Probabilities
+) -> tuple[tuple[Line, ...], tuple[Line, ...]]:
+    """Eq. 19. The losing side keeps only what holds of a part: a hoax's headline is not true."""
+    true, false = citable.parts_held, citable.parts_failed
+    if verdict is Verdict.TRUE:
+        return cited(case, true + (citable.confirming or citable.agreeing)), ()
+    if verdict is not Verdict.FALSE and (verdict is Verdict.HALF or guess.true > _UNLIKELY):
+        true = true + citable.confirming
+    if verdict is not Verdict.UNVERIFIED or guess.false > _UNLIKELY:
+        false = false + [index for index in citable.refuting if index not in true]
+    return cited(case, true), cited(case, false)

@@ -44,7 +44,8 @@ class Signals:
 
     @property
     def matrix(self) -> Floats:
-        return np.stack([getattr(self, field.name) for field in fields(self)], axis=1)
+        columns = [getattr(self, field.name) for field in fields(self)]
+        return np.stack([*columns, self.on_topic, 3 * self.support, 3 * self.refutation], axis=1)
 
     @property
     def on_topic(self) -> Floats:
@@ -68,7 +69,7 @@ class Signals:
         return self.contradicts * self.on_topic * (1 - self.question) * (1 - rumour)
 
 
-SIGNALS = len(fields(Signals))
+SIGNALS = len(fields(Signals)) + 3
 
 
 def signals(case: CaseFile, part: Part) -> Signals:
@@ -81,7 +82,7 @@ def signals(case: CaseFile, part: Part) -> Signals:
     reports = {id(passage.report): passage.report for passage in case.passages}
     words = {key: content_words(f"{r.title or ''} {r.text}") for key, r in reports.items()}
     surface = [_surface(part.text, named, p, words[id(p.report)]) for p in case.passages]
-    columns = np.array(surface, np.float32).reshape(len(surface), SIGNALS - 6).T
+    columns = np.array(surface, np.float32).reshape(len(surface), len(fields(Signals)) - 6).T
     return Signals(*stance, part.similarity, *columns)
 
 

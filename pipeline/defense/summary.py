@@ -8,7 +8,8 @@ from pipeline.defense.wording import negations, numbers
 from pipeline.models.memo import Floats
 
 
-def summary(case: CaseFile, found: Signals) -> Floats:
+def summary(case: CaseFile, found: Signals, joint: Floats) -> Floats:
+    """`joint` is NLI's reading of the claim against both rationales together."""
     topical, voice = found.on_topic, found.asserted
     near = found.similarity.clip(0) ** 2
     stances = [
@@ -45,7 +46,7 @@ def summary(case: CaseFile, found: Signals) -> Floats:
         bool(negations(case.claim)),
     ]
     columns = [ranked[0], ranked[1], np.log1p(ranked.clip(0).sum(0)), overall, _by_part(case)]
-    return np.concatenate(columns).astype(np.float32)
+    return np.concatenate([*columns, joint, 1 + np.log10(joint.clip(1e-4)) / 4]).astype(np.float32)
 
 
 def _by_part(case: CaseFile) -> list[float]:

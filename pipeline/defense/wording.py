@@ -3,6 +3,7 @@
 They are features for the trained judge and guards on what it may cite. None gives a verdict.
 """
 
+import calendar
 import re
 from functools import lru_cache
 
@@ -10,6 +11,8 @@ from lemminflect import getAllLemmas
 from spacy.lang.en.stop_words import STOP_WORDS
 
 _WORD = re.compile(r"[^\W_]+")
+_CONTRACTION = re.compile(r"\w+n't\b|'(?:s|re|ve|ll|d|m)\b", re.I)
+_CALENDAR = frozenset(name.lower() for name in (*calendar.day_name, *calendar.month_name))
 _NEGATION = re.compile(r"\b(?:not|no|never|none|nobody|neither|without|cannot)\b|n't\b", re.I)
 _SPELLED = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "bn": 1e9}
@@ -26,10 +29,12 @@ _HEARSAY = re.compile(
     r"\b(?:say|says|said|saying|insists?|believe|suggests?|warns?))\b",
     re.I,
 )
+_ABOUT_SPEECH = re.compile(r"\b(?:said|says?|wrote|tweeted|stated|told|called|posted|quoted)\b")
 _DEBUNKING = re.compile(
     r"\b(?:fake[ds]?|hoax\w*|false(?:ly|hoods?)?|untrue|not (?:true|real)|isn't (?:true|real)|"
     r"debunk\w*|satir\w+|parody|myths?|bogus|fabricat\w+|doctored|photoshop\w*|scams?|"
     r"baseless|unfounded|no (?:evidence|truth|such|record)|misleading|mis(?:inform|attribut|quot)\w+|"
+    r"(?:is|are|'s) (?:wrong|incorrect|inaccurate|nonsense)|not the case|(?:never|n't|not) happen\w*|"
     r"urban legends?|made[- ]up|prank\w*|den(?:y|ies|ied))\b|^no,",
     re.I,
 )
@@ -43,8 +48,8 @@ def _lemma(word: str) -> str:
 
 @lru_cache(maxsize=512)
 def content_words(text: str) -> frozenset[str]:
-    words = _WORD.findall(text.lower())
-    return frozenset(_lemma(w) for w in words if w not in STOP_WORDS and w not in ("s", "t"))
+    words = _WORD.findall(_CONTRACTION.sub("", text).lower())
+    return frozenset(_lemma(w) for w in words if w not in STOP_WORDS)
 
 
 def negations(text: str) -> int:
@@ -62,7 +67,7 @@ def numbers(text: str) -> frozenset[float]:
 
 def names(text: str) -> frozenset[str]:
     """Words that name something: capitalised mid-sentence, or in no dictionary."""
-    words = _WORD.findall(text)
+    words = _WORD.findall(_CONTRACTION.sub("", text))
     shouted = sum(word[0].isupper() for word in words) > 0.7 * len(words)
     return frozenset(
         _lemma(word.lower())
@@ -70,13 +75,19 @@ def names(text: str) -> frozenset[str]:
         if word.isalpha()
         and len(word) > 2
         and word.lower() not in STOP_WORDS
+        and word.lower() not in _CALENDAR
         and ((index and word[0].isupper() and not shouted) or not getAllLemmas(word.lower()))
     )
 
 
 def is_hearsay(text: str, claim: str) -> bool:
     """Whether a sentence reports that something is being said, where the claim asserts it."""
-    return bool(_HEARSAY.search(text)) and not _HEARSAY.search(claim)
+    if _HEARSAY.search(text):
+        return not _HEARSAY.search(claim)
+    wanted = content_words(claim)
+    quotes = (content_words(quote) for quote in text.split('"')[1::2])
+    repeated = any(len(wanted & quote) >= max(3, 0.6 * len(wanted)) for quote in quotes)
+    return repeated and not _ABOUT_SPEECH.search(claim)
 
 
 def is_debunking(text: str, claim: str) -> bool:

@@ -31,7 +31,7 @@ class WriterSettings(BaseModel):
         '(a chat model on this machine) or "openai" (any compatible endpoint).',
     )
     model: str = Field(
-        "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+        "HuggingFaceTB/SmolLM2-360M-Instruct",
         min_length=1,
         description="The chat model: a Hugging Face name or folder, or the endpoint's name for it.",
     )
@@ -117,13 +117,12 @@ class LocalWriter:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        from transformers import AutoModelForCausalLM, AutoTokenizer
+        from transformers import AutoModelForCausalLM
 
-        from pipeline.models.encoders import device, precision
+        from pipeline.models.encoders import device, fetched, precision, with_tokenizer
 
-        name = self._settings.model
-        model = AutoModelForCausalLM.from_pretrained(name, dtype=precision(exact=False))
-        return AutoTokenizer.from_pretrained(name), model.to(device())
+        tokenizer, model = fetched(with_tokenizer(AutoModelForCausalLM), self._settings.model)
+        return tokenizer, model.to(device(), precision(exact=False))
 
 
 class _Message(BaseModel):

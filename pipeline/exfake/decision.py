@@ -2,12 +2,30 @@
 
 import math
 from dataclasses import astuple
+from functools import cache
+from pathlib import Path
+
+from safetensors.numpy import load_file
 
 from pipeline.models import Models
 from pipeline.types import NEUTRAL, Scores
 
+FILE = "decision.safetensors"
+
+
+def inputs(scores: Scores) -> list[float]:
+    """Centred, so that a module with nothing to say adds nothing."""
+    return [(score - NEUTRAL) / NEUTRAL for score in astuple(scores)]
+
 
 def confidence(scores: Scores, models: Models) -> float:
     """How likely the claim is true, 0-100."""
-    inputs = [(score - NEUTRAL) / NEUTRAL for score in astuple(scores)]
-    return 100 / (1 + math.exp(-sum(w * x for w, x in zip((2, 0.5, 1, 2), inputs, strict=True))))
+    weights, bias = _neuron(models.weights)
+    total = bias + sum(w * x for w, x in zip(weights, inputs(scores), strict=True))
+    return 100 / (1 + math.exp(-total))
+
+
+@cache
+def _neuron(folder: Path) -> tuple[list[float], float]:
+    tensors = load_file(folder / FILE)
+    return tensors["weights"].tolist(), float(tensors["bias"][0])

@@ -35,9 +35,25 @@ def device() -> str:
     return "cuda" if torch.cuda.is_available() else "cpu"
 
 
+def fetched(load: Callable[..., Any], name: str, **options: Any) -> Any:
+    """From this machine where it is there. Asking an unreachable hub first takes minutes."""
+    try:
+        return load(name, local_files_only=True, **options)
+    except (OSError, ValueError):
+        return load(name, **options)
+
+
+def with_tokenizer(kind: Any) -> Callable[..., tuple[Any, Any]]:
+    """The weights are fetched last, so a download that was cut short is never taken for whole."""
+    return lambda name, **options: (
+        AutoTokenizer.from_pretrained(name, **options),
+        kind.from_pretrained(name, **options),
+    )
+
+
 def load_embedder(name: str, exact: bool) -> tuple[Embedder, Embedder]:
     """The sentence embedding, and the mean token state after `OUTLINE_LAYERS` layers."""
-    model = SentenceTransformer(name, device=device())
+    model = fetched(SentenceTransformer, name, device=device())
     tokenizer = model.tokenizer
     if exact or not packed.supported():
         return (
@@ -58,8 +74,7 @@ def load_embedder(name: str, exact: bool) -> tuple[Embedder, Embedder]:
 
 
 def load_pair_model(name: str, exact: bool) -> PairModel:
-    tokenizer = AutoTokenizer.from_pretrained(name)
-    model = AutoModelForSequenceClassification.from_pretrained(name)
+    tokenizer, model = fetched(with_tokenizer(AutoModelForSequenceClassification), name)
     forward: Callable[[Any], torch.Tensor]
     if exact or not packed.supported():
         forward = partial(_padded, model.to(device(), precision(exact)), tokenizer)

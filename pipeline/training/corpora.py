@@ -11,7 +11,6 @@ from typing import Any
 
 from pipeline.types import Claim, Rating, Report, Verdict
 
-CLASSES = (Verdict.FALSE, Verdict.HALF, Verdict.TRUE)
 _RATINGS = {rating.value: rating for rating in Rating} | {
     "pants-on-fire!": Rating.PANTS_FIRE,
     "barely-true": Rating.MOSTLY_FALSE,

@@ -1,0 +1,124 @@
+"""What `train` and `eval` do."""
+
+import argparse
+import asyncio
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import aiohttp
+
+from bot import lab_exfake
+from bot.settings import Secrets, Settings, load
+from pipeline.defense.writers import OpenAIWriter, WriterError, build_writer
+from pipeline.evaluation import explanations, verdicts, worthiness
+from pipeline.evaluation.ablations import ablations
+from pipeline.evaluation.explanations import Ask, Write
+from pipeline.evaluation.plots import draw
+from pipeline.evaluation.table import Table
+from pipeline.limits import Refused
+from pipeline.models import WEIGHTS, Models
+from pipeline.training import corpora, decision, defense, paper
+from pipeline.training.worthiness import train as train_worthiness
+
+
+def run_train(args: argparse.Namespace) -> int:
+    settings = load(args.config)
+    if args.preset:
+        print(_reproduce(args, settings))
+        return 0
+    # Later parts read earlier ones, so the folder starts as a whole set.
+    args.out.mkdir(parents=True, exist_ok=True)
+    for shipped in WEIGHTS.glob("*.safetensors"):
+        if not (args.out / shipped.name).exists():
+            shutil.copy(shipped, args.out)
+    models = _models(args, settings, args.out)
+    if "claims" in args.only:
+        train_worthiness(args.data, args.out, models)
+    if "matching" in args.only:
+        lab_exfake.train(args.data, args.out, models)
+    if {"defense", "decision"} & set(args.only):
+        fitted = defense.fit(*defense.study(args.data, models, args.seed))
+        if "defense" in args.only:
+            fitted.save(args.out)
+            print(fitted.table)
+        if "decision" in args.only:
+            decision.train([fitted.scores, lab_exfake.replay_rows(args.data, models)], args.out)
+    print(f"Weights are in {args.out}. Measure them with `eval --weights`.", file=sys.stderr)
+    return 0
+
+
+def run_eval(args: argparse.Namespace) -> int:
+    for table in _tables(args, load(args.config)):
+        print(table)
+    return 0
+
+
+def _tables(args: argparse.Namespace, settings: Settings) -> Iterator[Table]:
+    data, only = args.data, set(args.only)
+    models = _models(args, settings, args.weights or WEIGHTS)
+    if "claims" in only:
+        yield worthiness.measure(data, models)
+    for name in ("matching", "source", "replay"):
+        if name in only:
+            yield from getattr(lab_exfake, name)(data, models)
+    if not only & {"judge", "ablations", "writers"}:
+        return
+    snopes, politifact = verdicts.multifc(data, models)
+    if args.plot:
+        draw(snopes + politifact, args.plot)
+    if "judge" in only:
+        yield verdicts.headline(snopes, politifact)
+        yield verdicts.other_sets(data, models)
+    if "ablations" in only:
+        yield ablations(data, snopes, politifact, models)
+    if "writers" in only:
+        sample = explanations.sampled(snopes + politifact, args.sample)
+        with _writers(settings) as (writers, ask):
+            yield explanations.compare(sample, writers, ask if args.grade else None, models)
+
+
+def _models(args: argparse.Namespace, settings: Settings, weights: Path) -> Models:
+    if not args.data.is_dir():
+        raise Refused(f"{args.data} is not a folder. Name the data sets' folder with --data.")
+    return Models(cache=args.cache or settings.storage.directory / "features", weights=weights)
+
+
+@contextmanager
+def _writers(settings: Settings) -> Iterator[tuple[dict[str, Write], Ask]]:
+    """The quoted writer and the configured one, and the endpoint, as blocking functions."""
+
+    async def connect() -> aiohttp.ClientSession:
+        return aiohttp.ClientSession()
+
+    def blocking(name: str) -> Write:
+        writer = build_writer(settings.rationale.model_copy(update={"writer": name}), session, key)
+        return lambda brief: runner.run(writer.write(brief))
+
+    key = Secrets.from_environment().openai_key
+    with asyncio.Runner() as runner:
+        session = runner.run(connect())
+        endpoint = OpenAIWriter(settings.rationale, session, key)
+        try:
+            writers = {name: blocking(name) for name in ("quoted", settings.rationale.writer)}
+            yield writers, lambda messages: runner.run(endpoint.complete(messages))
+        except WriterError as error:
+            raise Refused(f"{error} Check the [rationale] settings.") from error
+        finally:
+            runner.run(session.close())
+
+
+def _reproduce(args: argparse.Namespace, settings: Settings) -> Table:
+    recipe = paper.RECIPES[args.preset]
+    if args.encoder:
+        recipe = replace(recipe, extractor_model=args.encoder, defence_model=args.encoder)
+    suffix = "" if args.preset == "rawfc" else ".json"
+    train, test = (
+        corpora.official(args.data / f"{split}{suffix}")[: args.rows] for split in ("train", "test")
+    )
+    with _writers(settings) as (writers, _):
+        write = writers[settings.rationale.writer]
+        return paper.reproduce(recipe, train, test, write, args.out, args.seed)

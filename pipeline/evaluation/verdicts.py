@@ -1,0 +1,123 @@
+"""The evidence judge as shipped: claim finding, then `judge`, with no fact-check to match."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from pipeline.claims.finder import find_claims
+from pipeline.defense.bench import CLASSES
+from pipeline.evaluation import metrics
+from pipeline.evaluation.metrics import NEITHER, Codes, with_interval
+from pipeline.evaluation.table import Table
+from pipeline.judge import judge
+from pipeline.models import Models
+from pipeline.models.memo import Floats
+from pipeline.training.corpora import Example, averitec, batch_rows
+from pipeline.types import NEUTRAL, Claim, Evidence, Judgement, Rating, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    examples: list[Example]
+    judgements: list[Judgement]
+
+    def __add__(self, other: "Results") -> "Results":
+        return Results(self.examples + other.examples, self.judgements + other.judgements)
+
+    @property
+    def gold(self) -> Codes:
+        return coded([example.verdict for example in self.examples])
+
+    @property
+    def verdicts(self) -> Codes:
+        return coded([judgement.verdict for judgement in self.judgements])
+
+    @property
+    def guesses(self) -> Codes:
+        return coded([judgement.probabilities.best for judgement in self.judgements])
+
+    @property
+    def probabilities(self) -> Floats:
+        return np.array([astuple(j.probabilities)[::-1] for j in self.judgements], np.float32)
+
+
+def coded(verdicts: Sequence[Verdict]) -> Codes:
+    return np.array([CLASSES.index(v) if v in CLASSES else NEITHER for v in verdicts])
+
+
+def answer(example: Example, models: Models) -> Judgement:
+    found = find_claims(example.claim.text, "", models)
+    if not found.claims:
+        return Judgement(example.claim.text, found.verdict)
+    claim = Claim(found.claims[0].text, example.claim.speaker, example.claim.date)
+    return judge(claim, Evidence(example.reports), NEUTRAL, models)
+
+
+def run(examples: list[Example], name: str, models: Models) -> Results:
+    return Results(examples, [answer(e, models) for e in tqdm(examples, name, disable=None)])
+
+
+def multifc(data: Path, models: Models) -> tuple[Results, Results]:
+    snopes, politifact = (
+        run(batch_rows(data / f"multifc/{name}-dev.jsonl"), name, models)
+        for name in ("snopes", "politifact")
+    )
+    return snopes, politifact
+
+
+def headline(snopes: Results, politifact: Results) -> Table:
+    both = snopes + politifact
+    shipped = {
+        "Both sets: claims that get a verdict": metrics.answered,
+        "… of those, exactly right": metrics.right,
+        "… of those, true and false swapped": metrics.swapped,
+        "True claims called false": metrics.true_called_false,
+        "True claims called true": metrics.true_called_true,
+    }
+    rows = [
+        [
+            f"{name} dev: macro-F1 of the best guess",
+            with_interval(metrics.macro_f1, r.gold, r.guesses),
+        ]
+        for name, r in (("Snopes", snopes), ("PolitiFact", politifact))
+    ]
+    rows += [[name, with_interval(m, both.gold, both.verdicts)] for name, m in shipped.items()]
+    rows += [
+        [
+            "Expected calibration error",
+            with_interval(metrics.calibration_error, both.gold, both.probabilities),
+        ],
+        ["Discrepancy (0–5)", with_interval(metrics.discrepancy, both.gold, both.guesses)],
+        ["Six-way: within one step of the ruling", _near_misses(both)],
+    ]
+    return Table(f"MultiFC ({len(both.gold)} claims)", ["Measure", "Result (95% interval)"], rows)
+
+
+def _near_misses(results: Results) -> str:
+    steps = list(Rating)
+    pairs = [
+        (steps.index(e.rating), steps.index(j.rating))
+        for e, j in zip(results.examples, results.judgements, strict=True)
+        if e.rating and j.rating
+    ]
+    return with_interval(lambda a, b: (abs(a - b) <= 1).mean(), *np.array(pairs).T)
+
+
+def other_sets(data: Path, models: Models) -> Table:
+    answers = run(averitec(data / "averitec/dev.json"), "averitec", models)
+    rawfc = run(batch_rows(data / "rawfc/test-sample-sentences.jsonl"), "rawfc", models)
+    rows: list[list[str | float]] = []
+    for name, r in (("AVeriTeC dev", answers), ("RAWFC test sample", rawfc)):
+        measures = [
+            (metrics.accuracy, r.guesses),
+            (metrics.macro_f1, r.guesses),
+            (metrics.accuracy, r.verdicts),
+            (metrics.answered, r.verdicts),
+            (metrics.swapped, r.verdicts),
+        ]
+        rows.append([name, *(with_interval(m, r.gold, column) for m, column in measures)])
+    columns = ["Best guess: accuracy", "Macro-F1", "As shipped: accuracy", "Answered", "Swapped"]
+    return Table("Other sets", ["Set", *columns], rows)
