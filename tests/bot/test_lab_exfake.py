@@ -26,7 +26,7 @@ def test_generated_pairs_are_seeded_and_differ_from_their_statement():
     texts = [
         TEXT,
         "Rosa Quintero raised taxes 12 times in Ohio.",
-        "The harbour is closed for good.",
+        "The harbour is closed.",
     ]
     checks = [FactCheck(text, text, Rating.FALSE) for text in texts]
     pairs = list(perturbations.from_statements(checks, 2, seed=0))
