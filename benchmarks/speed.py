@@ -131,8 +131,8 @@ def main() -> None:
     )
     note = (
         f"Stages are means in ms. Macro-F1 on these {len(new)} claims is "
-        f"{macro_f1(gold, guesses[0]):.3f} untuned and {macro_f1(gold, guesses[1]):.3f} as shipped; "
-        f"{same} verdicts and {(guesses[0] == guesses[1]).sum()} best guesses are the same."
+        f"{macro_f1(gold, guesses[0]):.3f} untuned and {macro_f1(gold, guesses[1]):.3f} as shipped;"
+        f" {same} verdicts and {(guesses[0] == guesses[1]).sum()} best guesses are the same."
     )
     rows = [
         row("The plain way", baseline.seconds, baseline),

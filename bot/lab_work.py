@@ -71,7 +71,8 @@ def _tables(args: argparse.Namespace, settings: Settings) -> Iterator[Table]:
     if args.plot:
         draw(snopes + politifact, args.plot)
     if "judge" in only:
-        yield verdicts.headline(snopes, politifact)
+        informed = verdicts.with_histories(politifact, data, models, lab_exfake.lookups(models))
+        yield verdicts.headline(snopes, politifact, informed)
         yield verdicts.other_sets(data, models)
     if "ablations" in only:
         yield ablations(data, snopes, politifact, models)
@@ -103,7 +104,8 @@ def _writers(settings: Settings) -> Iterator[tuple[dict[str, Write], Ask]]:
         session = runner.run(connect())
         endpoint = OpenAIWriter(settings.rationale, session, key)
         try:
-            writers = {name: blocking(name) for name in ("quoted", settings.rationale.writer)}
+            names: list[str] = ["quoted", settings.rationale.writer]
+            writers = {name: blocking(name) for name in names}
             yield writers, lambda messages: runner.run(endpoint.complete(messages))
         except WriterError as error:
             raise Refused(f"{error} Check the [rationale] settings.") from error

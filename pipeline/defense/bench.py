@@ -73,7 +73,8 @@ class Bench:
 
     def _linear(self, name: str, values: Floats, places: Any = slice(None)) -> Floats:
         logits: Floats = self.tensors[f"{name}.weight"][:, places] @ values
-        return logits + self.tensors[f"{name}.bias"]
+        logits += self.tensors[f"{name}.bias"]
+        return logits
 
 
 def refined(three: Floats, logits: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """L-Defense from end to end: a claim and its reports in, a cited estimate out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -26,7 +26,7 @@ _UNLIKELY = 0.25
 @dataclass(frozen=True, slots=True)
 class Estimate:
     verdict: Verdict = Verdict.UNVERIFIED
-    probabilities: Probabilities = Probabilities()
+    probabilities: Probabilities = field(default_factory=Probabilities)
     score: float = NEUTRAL
     """Ex-Decision's fourth input: the expected confidence over the six ratings."""
     whats_true: tuple[Line, ...] = ()

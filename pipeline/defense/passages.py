@@ -60,7 +60,7 @@ def plain(text: str) -> str:
 
 
 def candidates(claim: str, reports: Sequence[Report], models: Models) -> list[Passage]:
-    """The distinct passages of the reports; of a long file, those that share most with the claim."""
+    """The reports' distinct passages; of a long file, those that share most with the claim."""
     passages = [passage for report in reports for passage in _passages(report, models)]
     if len(passages) <= MOST_CANDIDATES:
         return list(_merged(passages))

@@ -57,7 +57,7 @@ class Signals:
     @property
     def asserted(self) -> Floats:
         """1 where the passage speaks in its own voice."""
-        return 1 - np.max([self.hearsay, self.debunking, self.question], axis=0)
+        return (1 - self.hearsay) * (1 - self.debunking) * (1 - self.question)
 
     @property
     def support(self) -> Floats:
@@ -83,7 +83,7 @@ def signals(case: CaseFile, part: Part) -> Signals:
     words = {key: content_words(f"{r.title or ''} {r.text}") for key, r in reports.items()}
     surface = [_surface(part.text, named, p, words[id(p.report)]) for p in case.passages]
     columns = np.array(surface, np.float32).reshape(len(surface), len(fields(Signals)) - 6).T
-    return Signals(*stance, part.similarity, *columns)
+    return Signals(*np.vstack([stance, part.similarity, columns]))
 
 
 def _surface(

@@ -33,8 +33,10 @@ _ABOUT_SPEECH = re.compile(r"\b(?:said|says?|wrote|tweeted|stated|told|called|po
 _DEBUNKING = re.compile(
     r"\b(?:fake[ds]?|hoax\w*|false(?:ly|hoods?)?|untrue|not (?:true|real)|isn't (?:true|real)|"
     r"debunk\w*|satir\w+|parody|myths?|bogus|fabricat\w+|doctored|photoshop\w*|scams?|"
-    r"baseless|unfounded|no (?:evidence|truth|such|record)|misleading|mis(?:inform|attribut|quot)\w+|"
-    r"(?:is|are|'s) (?:wrong|incorrect|inaccurate|nonsense)|not the case|(?:never|n't|not) happen\w*|"
+    r"baseless|unfounded|no (?:evidence|truth|such|record)|misleading|"
+    r"mis(?:inform|attribut|quot)\w+|"
+    r"(?:is|are|'s) (?:wrong|incorrect|inaccurate|nonsense)|not the case|"
+    r"(?:never|n't|not) happen\w*|"
     r"urban legends?|made[- ]up|prank\w*|den(?:y|ies|ied))\b|^no,",
     re.I,
 )

@@ -1,5 +1,6 @@
 """The evidence judge as shipped: claim finding, then `judge`, with no fact-check to match."""
 
+import datetime as dt
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
@@ -9,13 +10,16 @@ from tqdm import tqdm
 
 from pipeline.claims.finder import find_claims
 from pipeline.defense.bench import CLASSES
+from pipeline.defense.wording import content_words
 from pipeline.evaluation import metrics
 from pipeline.evaluation.metrics import NEITHER, Codes, with_interval
 from pipeline.evaluation.table import Table
 from pipeline.judge import judge
 from pipeline.models import Models
 from pipeline.models.memo import Floats
+from pipeline.training import checkthat
 from pipeline.training.corpora import Example, averitec, batch_rows
+from pipeline.training.replay import Lookups
 from pipeline.types import NEUTRAL, Claim, Evidence, Judgement, Rating, Verdict
 
 
@@ -48,12 +52,12 @@ def coded(verdicts: Sequence[Verdict]) -> Codes:
     return np.array([CLASSES.index(v) if v in CLASSES else NEITHER for v in verdicts])
 
 
-def answer(example: Example, models: Models) -> Judgement:
+def answer(example: Example, models: Models, legitimacy: float = NEUTRAL) -> Judgement:
     found = find_claims(example.claim.text, "", models)
     if not found.claims:
         return Judgement(example.claim.text, found.verdict)
     claim = Claim(found.claims[0].text, example.claim.speaker, example.claim.date)
-    return judge(claim, Evidence(example.reports), NEUTRAL, models)
+    return judge(claim, Evidence(example.reports), legitimacy, models)
 
 
 def run(examples: list[Example], name: str, models: Models) -> Results:
@@ -68,7 +72,22 @@ def multifc(data: Path, models: Models) -> tuple[Results, Results]:
     return snopes, politifact
 
 
-def headline(snopes: Results, politifact: Results) -> Table:
+def with_histories(results: Results, data: Path, models: Models, lookups: Lookups) -> Results:
+    """The same claims, with each speaker's legitimacy from rulings on other, earlier statements."""
+    examples = results.examples
+    own = {content_words(example.claim.text) for example in examples}
+    rulings = [
+        c for c in checkthat.politifact(data).values() if content_words(c.statement) not in own
+    ]
+    claims = [example.claim for example in examples]
+    eve = [
+        (c.speaker or "", (c.date or dt.date(2000, 1, 2)) - dt.timedelta(1), None) for c in claims
+    ]
+    pairs = zip(examples, lookups.legitimacy(rulings, eve), strict=True)
+    return Results(examples, [answer(example, models, score) for example, score in pairs])
+
+
+def headline(snopes: Results, politifact: Results, informed: Results) -> Table:
     both = snopes + politifact
     shipped = {
         "Both sets: claims that get a verdict": metrics.answered,
@@ -82,7 +101,11 @@ def headline(snopes: Results, politifact: Results) -> Table:
             f"{name} dev: macro-F1 of the best guess",
             with_interval(metrics.macro_f1, r.gold, r.guesses),
         ]
-        for name, r in (("Snopes", snopes), ("PolitiFact", politifact))
+        for name, r in (
+            ("Snopes", snopes),
+            ("PolitiFact", politifact),
+            ("With speakers' earlier rulings, PolitiFact", informed),
+        )
     ]
     rows += [[name, with_interval(m, both.gold, both.verdicts)] for name, m in shipped.items()]
     rows += [

@@ -26,7 +26,7 @@ class _Dense:
         weight = torch.cat([layer.weight.detach() for layer in layers]).to(dtype)
         self.weight = torch.ops.mkldnn._reorder_linear_weight(weight, 256)
         self.bias = torch.cat([layer.bias.detach() for layer in layers]).to(dtype)
-        self.then = ("gelu", [], "none") if gelu else ("none", [], "")
+        self.then: tuple[object, ...] = ("gelu", [], "none") if gelu else ("none", [], "")
 
     def __call__(self, x: Tensor) -> Tensor:
         x = x.to(self.bias.dtype)

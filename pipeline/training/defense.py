@@ -92,7 +92,8 @@ def study(data: Path, models: Models, seed: int) -> tuple[Extractor, list[Row]]:
 
 def fit(extractor: Extractor, rows: Sequence[Row]) -> Fitted:
     tensors = {f"extractor.{name}": t.numpy() for name, t in extractor.state_dict().items()}
-    experts, table = {}, []
+    experts = {}
+    table: list[list[str | float]] = []
     for name, sources in _SOURCES.items():
         own = [row for row in rows if row.source in sources]
         inputs, scale = _opinions(name, own, tensors)

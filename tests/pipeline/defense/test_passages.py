@@ -16,7 +16,8 @@ def texts(models, *reports, claim="The dam failed."):
 
 def test_snippet_debris_is_removed_and_a_cut_is_shown(models):
     report = Report(
-        "Mar 3, 2021 - The dam held &amp; nobody was hurt. Engineers said that the ... was built in 1950.",
+        "Mar 3, 2021 - The dam held &amp; nobody was hurt. "
+        "Engineers said that the ... was built in 1950.",
         title="Dam holds after storm - The Valley Post",
     )
     assert texts(models, report) == [
