@@ -26,6 +26,7 @@ class Traffic:
 
     waiting: int
     waiting_here: int
+    waiting_own: int
     today_here: int
     last_minute: int
     """By this asker, anywhere."""
@@ -84,6 +85,8 @@ class Requests:
                (SELECT count(*) FROM requests WHERE due IS NOT NULL),
                (SELECT count(*) FROM requests INDEXED BY requests_waiting
                 WHERE due IS NOT NULL AND place = :place),
+               (SELECT count(*) FROM requests INDEXED BY requests_waiting
+                WHERE due IS NOT NULL AND asker = :asker),
                (SELECT count(*) FROM requests WHERE place = :place AND received >= :midnight),
                (SELECT count(*) FROM requests WHERE asker = :asker AND received > :now - 60),
                (SELECT max(received) FROM requests INDEXED BY requests_by_asker
@@ -95,18 +98,19 @@ class Requests:
                 "midnight": now.timestamp() // 86400 * 86400,
             },
         )
-        return Traffic(row[0], row[1], row[2], row[3], moment(row[4]) if row[4] else None)
+        latest = moment(row[5]) if row[5] else None
+        return Traffic(row[0], row[1], row[2], row[3], row[4], latest)
 
     async def waiting(self) -> int:
         [row] = await self._db.fetch("SELECT count(*) FROM requests WHERE due IS NOT NULL")
         return int(row[0])
 
-    async def due(self, now: dt.datetime) -> list[tuple[int, str]]:
-        """Each waiting request's id and place, oldest first."""
+    async def due(self, now: dt.datetime) -> list[tuple[int, str, str]]:
+        """Each waiting request's id, place and asker, oldest first."""
         rows = await self._db.fetch(
-            "SELECT id, place FROM requests WHERE due <= ? ORDER BY due", (now.timestamp(),)
+            "SELECT id, place, asker FROM requests WHERE due <= ? ORDER BY due", (now.timestamp(),)
         )
-        return sorted((id, place) for id, place in rows)
+        return sorted((id, place, asker) for id, place, asker in rows)
 
     async def start(self, id: int) -> None:
         await self._db.execute("UPDATE requests SET starts = starts + 1 WHERE id = ?", (id,))

@@ -11,7 +11,7 @@ from storage.requests import Requests, Traffic
 from storage.servers import Servers
 
 PER_MINUTE = 30
-"""One person's requests, across all servers."""
+"""One person's requests, across all servers. No more than this may be waiting, either."""
 
 
 class Busy(Refused):
@@ -37,6 +37,8 @@ class Admission:
         self._apply(rules, request, traffic)
         if traffic.last_minute >= PER_MINUTE:
             raise Refused(f"That is over {PER_MINUTE} requests in a minute. Please wait a moment.")
+        if traffic.waiting_own >= PER_MINUTE:
+            raise Refused(f"{PER_MINUTE} requests of yours are already waiting. Let those finish.")
         # Dynamic thresholds (Choudhury and Hahne): no server holds more places than remain free,
         # so one alone takes half at most, and a raid leaves room for everybody else.
         if traffic.waiting_here >= self._capacity - traffic.waiting:

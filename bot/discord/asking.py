@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from dataclasses import replace
+from itertools import count
 from typing import TYPE_CHECKING
 
 import discord
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from bot.discord.client import CourtBot
 
 log = logging.getLogger(__name__)
+_REFUSALS = 5
+"""Replies without a check that one person's messages get in a minute."""
 _CLOSED_DMS = (
     "This answer has to be private, and I cannot send you a direct message. "
     "Use `/check`, or right-click the message and choose Apps → Check this claim."
@@ -69,6 +72,9 @@ async def on_message(bot: CourtBot, message: discord.Message) -> None:
             return
     except Exception as error:
         answer = Message(explain(error))
+    # Refusing a flood line by line would double it, and use up the channel's rate limit.
+    if next(bot.refusals.setdefault(message.author.id, count())) >= _REFUSALS:
+        return
     try:
         await reply(bot, Address(message.channel.id, message.id), answer, f"r{message.id}")
     except discord.HTTPException as error:

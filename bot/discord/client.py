@@ -1,8 +1,10 @@
 """The Discord client: it connects, registers the commands and hands events on."""
 
 import logging
+from collections.abc import Iterator
 
 import discord
+from cachetools import TTLCache
 from discord import app_commands
 
 from bot.court.service import Court
@@ -32,6 +34,9 @@ class CourtBot(discord.AutoShardedClient):
         self.settings = settings
         self.drafts = drafts
         self.courier = Courier(self, court, settings.operator_channel)
+        self.refusals: TTLCache[int, Iterator[int]] = TTLCache(
+            10_000, 60, lambda: court.clock().timestamp()
+        )
         self.tree = app_commands.CommandTree(
             self,
             # Installed for a user alone, the bot could neither update its cards nor obey a

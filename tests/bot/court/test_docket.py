@@ -114,19 +114,60 @@ async def test_a_raid_fills_half_of_the_queue_and_leaves_room_for_others(make_co
 
 @given(st.lists(st.sampled_from("abcd"), max_size=40))
 def test_no_server_is_served_twice_while_another_waits(places):
-    waiting, rota, served = list(enumerate(places)), Rota(), []
+    waiting, rota, served = [(id, p, p) for id, p in enumerate(places)], Rota(), []
     while waiting:
         id = next(rota.order(waiting, ()))
-        assert id == min(i for i, place in waiting if place == places[id])
-        assert served.count(places[id]) == min(served.count(place) for _, place in waiting)
+        assert id == min(i for i, place, _ in waiting if place == places[id])
+        assert served.count(places[id]) == min(served.count(place) for _, place, _ in waiting)
         served.append(places[id])
-        waiting.remove((id, places[id]))
+        waiting.remove((id, places[id], places[id]))
+
+
+def test_people_in_one_place_take_turns():
+    waiting, rota = [(1, "dm", "flooder"), (2, "dm", "flooder"), (3, "dm", "ben")], Rota()
+    assert [next(rota.order(waiting[served:], ())) for served in (0, 1)] == [1, 3]
+
+
+@pytest.mark.parametrize("server", [None, "town"])
+async def test_a_flood_from_one_person_holds_up_nobody_beside_them(
+    court, inbox, monkeypatch, server
+):
+    stuck = asyncio.Event()
+
+    async def slow_site(url):
+        await stuck.wait()
+        raise Refused("Too slow.")
+
+    monkeypatch.setattr(court.gatherer, "read_link", slow_site)
+    for n in range(PER_MINUTE):
+        await court.submit(request(f"https://slow.example/{n}", member("flooder", server)))
+    answered = asyncio.Event()
+    inbox.trouble = lambda notice: answered.set()
+    court.attach("chat", inbox)
+    await court.submit(request("Good morning!", member("ben", server)))
+    try:
+        await asyncio.wait_for(answered.wait(), 30)
+    finally:
+        stuck.set()
+    await court.drain()
+    assert inbox.notices[0].body.request.asker.person.id == "ben"
+    assert len(inbox.notices) == PER_MINUTE + 1
+
+
+async def test_one_person_cannot_fill_the_queue_that_direct_messages_share(make_court, clock):
+    async with make_court(workers={"queue": 4 * PER_MINUTE}) as court:
+        await court.stop()
+        with pytest.raises(Refused, match="already waiting"):
+            for _ in range(2 * PER_MINUTE):
+                await court.submit(request(asker=member("flooder", None)))
+                clock.advance(seconds=3)
+        assert await court.submit(request(asker=member("ben", None)))
 
 
 async def test_one_person_cannot_ask_without_limit(court, clock):
-    await court.stop()
     for n in range(PER_MINUTE):
-        await court.submit(request(asker=member(server=f"s{n}")))
+        await court.submit(request("Hello!", member(server=f"s{n}")))
+    await court.drain()
     with pytest.raises(Refused, match="in a minute"):
         await court.submit(request())
     clock.advance(seconds=61)
