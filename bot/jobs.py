@@ -27,6 +27,8 @@ def schedule(court: Court) -> AsyncIOScheduler:
         on_alert=court.operator.alert,
     )
     own = [(court.sweep, SWEEP_EVERY), (court.privacy.expire, EXPIRE_EVERY)]
+    if court.settings.sources.online:
+        own.append((court.linked_posts.purge, EXPIRE_EVERY))
     for job, every in (*own, *polls.jobs()):
         scheduler.add_job(
             _run,

@@ -83,6 +83,8 @@ class PersonalData:
         async with self._db.transaction():
             for column in ("key", "post"):
                 await self._drop_requests(f"platform = ?1 AND {column} IN {_LISTED}", params)
+            linking = f"id IN (SELECT request FROM linked_posts WHERE post IN {_LISTED})"
+            await self._drop_requests(f"?1 = 'x' AND {linking}", params)
             await self._db.execute(
                 f"DELETE FROM history WHERE post IN {_LISTED} AND pool LIKE ?1 || ':%'", params
             )

@@ -70,6 +70,8 @@ class Assertion:
 
     claim: Claim
     maker: Maker = None
+    linked_post: str | None = None
+    """The id of the post on X that it was read from, through a link."""
 
 
 @dataclass(frozen=True, slots=True)

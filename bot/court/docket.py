@@ -22,6 +22,7 @@ from pipeline.types import Claim, site_of
 from storage.cards import StoredCards
 from storage.cases import Case
 from storage.database import Database, StorageError
+from storage.linked import StoredLinks
 from storage.records import Reading
 from storage.requests import Filed, Requests
 
@@ -49,6 +50,7 @@ class Docket:
         self._db = db
         self._requests = Requests(db)
         self._cards = StoredCards(db)
+        self._links = StoredLinks(db)
         self._pause = Pause(db)
         self._admission = admission
         self._intake = intake
@@ -129,6 +131,8 @@ class Docket:
             for assertion, case in heard:
                 own = legitimacy if assertion.maker == "author" else None
                 await self._cards.add(id, case.id, own, self._clock())
+                if (post := assertion.linked_post) and (url := assertion.claim.source_url):
+                    await self._links.add(id, post, url, self._clock().date())
             await self._requests.finish(id, replace(reading, assertions=()))
             await self._outbox.answer(id)
         self._started.discard(id)

@@ -17,6 +17,7 @@ from pipeline.claims.types import Found
 from pipeline.exfake.shipped import shipped_accounts
 from pipeline.limits import TEXT_CHARS, Refused, require_within
 from pipeline.sources.page import Kind, Page
+from pipeline.sources.x import POST_LINK
 from pipeline.types import NEUTRAL, Claim, Match, Relation
 from storage.accounts import Accounts
 from storage.database import Database
@@ -108,6 +109,9 @@ class Intake:
         maker: Maker = "site" if page.kind is Kind.ARTICLE else None
         found = await self._workers.run(find_page_claims, claim.text, page.title or "")
         reading = await self._asserted(found, claim, maker, as_of)
+        if page.kind is Kind.POST and (post := POST_LINK.fullmatch(source or "")):
+            traced = tuple(replace(each, linked_post=post[1]) for each in reading.assertions)
+            return replace(reading, assertions=traced)
         return replace(reading, read=page.text) if page.kind is Kind.IMAGE else reading
 
     async def _owner(self, handle: str | None) -> str | None:

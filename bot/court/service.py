@@ -16,6 +16,7 @@ from bot.court.docket import Docket
 from bot.court.hearing import Hearing
 from bot.court.histories import Histories
 from bot.court.intake import Intake, is_rated
+from bot.court.linked import LinkedPosts
 from bot.court.moderation import Moderation
 from bot.court.operator import Operator
 from bot.court.privacy import Privacy
@@ -68,6 +69,7 @@ class Court:
             google_key=secrets.google_key,
             on_deleted=self.privacy.purge,
         )
+        self.linked_posts = LinkedPosts(db, self.gatherer.outside.oembed, self.privacy, clock)
 
         self._admission = Admission(db, capacity, clock)
         self._hearing = hearing = Hearing(known, self.gatherer, workers)

@@ -2,6 +2,8 @@ import json
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from bot.court.types import Interest
 from pipeline.types import Account, Post
 from storage.accounts import Accounts
@@ -80,3 +82,25 @@ async def test_a_deleted_official_post_is_struck_from_the_verdicts_that_quoted_i
     await court.privacy.purge("x", ["7"])
     after = (await court.cards.get(before.id, ANN)).judgement
     assert after.official == after.whats_false == ()
+
+
+async def test_a_linked_post_is_purged_within_a_day_of_its_deletion_on_x(online, web, clock):
+    web.tweets |= {"7": ("zed", "Zebediah Quill owns 40 houses in Elmtown."), "8": ("al", SIGNED)}
+    await card(online, "https://x.com/zed/status/7")
+    await card(online, "https://fxtwitter.com/zed/status/7?s=46", BEN, private=True)
+    await card(online, "https://x.com/al/status/8")
+    del web.tweets["7"]
+    clock.advance(days=1)
+    await online.linked_posts.purge()
+    assert "40 houses" not in everything(online)
+    assert [each.judgement.claim for each in await online.cards.search(ANN)] == [SIGNED]
+
+
+@pytest.mark.parametrize("status", [403, 429, 503])
+async def test_being_shut_out_by_x_is_not_taken_for_a_deletion(online, web, clock, status):
+    web.tweets["8"] = ("al", SIGNED)
+    await card(online, "https://x.com/al/status/8")
+    web.serve("/oembed", status=status)
+    clock.advance(days=1)
+    await online.linked_posts.purge()
+    assert await online.cards.search(ANN)
