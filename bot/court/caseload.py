@@ -133,7 +133,9 @@ class Caseload:
                 return
             await self._cases.reheard(case, finding.compared)
             await self._cases.record(case.id, finding, cause, self._clock())
-            await self._histories.correct(case.id)
+            # A verdict that is only confirmed must not move its author's score a second time.
+            if after.verdict is not before.verdict or (ruled and before.ruling):
+                await self._histories.correct(case.id)
             if replace(after, failed=()) != replace(before, failed=()):
                 await self._rationales.request(case.id, after)
             # A change is news to all who ever asked; a quiet step, only to this round's askers.

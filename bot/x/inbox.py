@@ -125,7 +125,7 @@ class Inbox:
             raise Refused("I see no text to check. Mention me with a claim, a link or a picture.")
         held = {p.id: p.author for p in (found.post, found.context) if p and p.author != me.id}
         await self._mentions.add(mention, held, self._court.clock().date())
-        await self._court.submit(_request(post, found))
+        await self._court.submit(_request(post, found, me))
 
     async def _say_again(self, mention: Mention, own: XPost) -> None:
         """The bot's own words are never a claim: asking under them asks how the check stands."""
@@ -163,8 +163,8 @@ def _addressed(post: XPost, me: Identity) -> bool:
     return to_bot and post.author != me.id and not post.repost
 
 
-def _request(mention: XPost, found: Located) -> Request:
-    asked_about = found.post.id != mention.id
+def _request(mention: XPost, found: Located, me: Identity) -> Request:
+    asked_about = found.post.id != mention.id and me.handle.lower() not in found.post.typed
     return Request(
         key=mention.id,
         asker=viewer(mention.author),

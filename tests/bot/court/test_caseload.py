@@ -151,6 +151,7 @@ async def test_from_unverified_to_denied_to_ruled_across_restarts(make_online, w
         assert second.card.judgement.confidence < first.judgement.confidence
         assert "not closing" in second.card.judgement.whats_false[0].text
         assert second.card.judgement.failed == ("SearXNG",)
+        midway = await court.histories.member(author)
         await court.stop()
 
     clock.advance(hours=23)
@@ -167,6 +168,7 @@ async def test_from_unverified_to_denied_to_ruled_across_restarts(make_online, w
     assert third.card.judgement.ruling.check.rating is Rating.FALSE
     assert len(third.card.timeline) == 3 and third.card.next_look is None
     assert [entry.confidence for entry in history.entries] == [third.card.judgement.confidence]
+    assert midway.entries in ((), history.entries), "The history changed twice."
     assert asker.overall.count == 0
     assert len(inbox.bodies(Answer)) == 1
 

@@ -11,6 +11,7 @@ from tests.bot.court.scene import (
     BRIDGE,
     LIBRARY,
     MOD,
+    SIGNED,
     ask,
     card,
     member,
@@ -91,6 +92,16 @@ async def test_a_changed_ruling_corrects_the_history(court):
     await rule(court, BRIDGE, Rating.TRUE)
     [entry] = (await court.histories.member(BEN)).entries
     assert Rating.of(entry.confidence) is Rating.TRUE
+
+
+async def test_a_verdict_that_is_only_confirmed_leaves_the_history_alone(online, web):
+    await online.histories.join(BEN)
+    web.results = reports_that_it_was_signed()
+    await ask(online, **BY_BEN)
+    before = await online.histories.member(BEN)
+    assert before.overall.count == 1
+    await rule(online, SIGNED, Rating.MOSTLY_TRUE)
+    assert await online.histories.member(BEN) == before
 
 
 async def test_a_member_s_score_moves_their_own_card_and_is_shown_only_to_them(online, web):

@@ -157,3 +157,15 @@ async def test_closed_messages_and_chatter_cost_nobody_else_anything(bot, x):
 )
 def test_a_command_is_the_whole_message(text, command):
     assert command_in(text) is command
+
+
+async def test_a_question_to_the_bot_is_not_held_against_its_asker_when_others_point_at_it(bot, x):
+    await bot.rule(RUMOUR, Rating.FALSE)
+    x.dm("ana", "join")
+    await bot.after()
+    x.post("bo", f"@{BOT} true?", parent=x.post("ana", f"@{BOT} {RUMOUR}"))
+    await bot.after()
+    assert len(x.replies) == 2
+    x.dm("ana", "history")
+    await bot.after()
+    assert "from 0 checked posts" in x.dms_to("ana")[-1]
