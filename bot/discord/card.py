@@ -26,6 +26,8 @@ def embed(card: Card, budget: int = 5500) -> discord.Embed:
         description="\n\n".join(filter(None, opening)),
         colour=COLOURS.get(judgement.verdict, GREY),
     ).set_footer(text=f"Check {card.id}{_origin(card)}")
+    if card.override and card.override.rating is None:
+        return shown
     closing = list(_closing(card, part))
     spare = budget - weight(shown) - sum(size(name + value) for name, value in closing)
     for left, (heading, lines) in zip((2, 1), wording.sides(judgement), strict=True):
@@ -94,7 +96,7 @@ def _override(override: Override, limit: int) -> str:
     return (
         f"**A person's decision for this server, {wording.day(override.time.date())}:** "
         + f"{safe(override.reason, limit - size(source))} {source}".strip()
-        + "\nThe evidence below is as the bot found it."
+        + ("\nThe evidence below is as the bot found it." if override.rating else "")
     )
 
 

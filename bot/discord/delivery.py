@@ -107,6 +107,11 @@ class Courier:
             await self._announce(notice)
             return None
         except discord.HTTPException as error:
+            # An archived thread or a lost permission may pass, and a later correction must land.
+            shut_out = error.code == _ARCHIVED or error.status == 403
+            if shut_out and isinstance(notice.body, Answer) and notice.body.replaces:
+                log.info("A card cannot be edited for now: code %d.", error.code)
+                return notice.body.replaces
             raise _meaning(error) from None
         except _NETWORK as error:
             # Not the error's own text, which may hold an interaction's token.

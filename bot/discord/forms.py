@@ -9,14 +9,16 @@ from bot.court.types import Card
 from bot.discord import card
 from bot.discord.errors import report
 from bot.discord.messages import Message
-from bot.discord.people import begin, show
+from bot.discord.people import Interaction, begin, show, within_sight
 from pipeline.types import Rating
 
 REASON_CHARS = 500
 
 
-def amended(changed: Card) -> Message:
-    return Message("Done. The card is updated and its followers are told.", (card.embed(changed),))
+async def show_amended(interaction: Interaction, changed: Card) -> None:
+    """A moderator may overrule a check anywhere, but may not read one from a hidden channel."""
+    shown = (card.embed(changed),) if within_sight(interaction, changed) else ()
+    await show(interaction, Message("Done. The card is updated and its followers are told.", shown))
 
 
 class _Form(ui.Modal):
@@ -61,7 +63,7 @@ class CorrectionForm(_Form):
         viewer, moderation = await begin(interaction), interaction.client.court.moderation
         rating, source = Rating(self.rating.values[0]), self.source.value or None
         changed = await moderation.correct(viewer, self.check, rating, self.reason.value, source)
-        await show(interaction, amended(changed))
+        await show_amended(interaction, changed)
 
 
 class WithdrawalForm(_Form):
@@ -72,4 +74,4 @@ class WithdrawalForm(_Form):
     async def on_submit(self, interaction: discord.Interaction[Any], /) -> None:
         viewer, moderation = await begin(interaction), interaction.client.court.moderation
         changed = await moderation.withdraw(viewer, self.check, self.reason.value)
-        await show(interaction, amended(changed))
+        await show_amended(interaction, changed)

@@ -10,7 +10,7 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 
 from bot.discord import panels
-from bot.discord.forms import REASON_CHARS, amended
+from bot.discord.forms import REASON_CHARS, show_amended
 from bot.discord.people import (
     Commands,
     Interaction,
@@ -94,21 +94,21 @@ async def correct(
 ) -> None:
     viewer, moderation = await begin(interaction), interaction.client.court.moderation
     changed = await moderation.correct(viewer, check, Rating(rating), reason, source)
-    await show(interaction, amended(changed))
+    await show_amended(interaction, changed)
 
 
 @verdict.command(description="Take a verdict back without giving another")
 @app_commands.describe(check=_CHECK, reason=_REASON)
 async def withdraw(interaction: Interaction, check: Number, reason: Words) -> None:
     viewer, moderation = await begin(interaction), interaction.client.court.moderation
-    await show(interaction, amended(await moderation.withdraw(viewer, check, reason)))
+    await show_amended(interaction, await moderation.withdraw(viewer, check, reason))
 
 
 @verdict.command(description="Undo a correction or a withdrawal")
 @app_commands.describe(check=_CHECK, reason="Why; this goes in the audit log")
 async def restore(interaction: Interaction, check: Number, reason: Words) -> None:
     viewer, moderation = await begin(interaction), interaction.client.court.moderation
-    await show(interaction, amended(await moderation.restore(viewer, check, reason)))
+    await show_amended(interaction, await moderation.restore(viewer, check, reason))
 
 
 @app_commands.command(description="The latest disputes, corrections and changes of settings")

@@ -6,7 +6,7 @@ import pytest
 from bot.court.types import Alert, Destination, Notice, Route, TryLater, Undeliverable
 from bot.discord.delivery import CHECKING
 from pipeline.types import FactCheck, Rating
-from tests.bot.discord.scenes import NEW, RATED, RULING, found, text
+from tests.bot.discord.scenes import NEW, RATED, RULING, found, number, text
 
 SEND, EDIT = ("POST", "/channels/*/messages"), ("PATCH", "/channels/*/messages/*")
 
@@ -172,3 +172,12 @@ async def test_alerts_go_to_the_operators_channel_if_there_is_one(world):
     await world.court.operator.alert("second", "PolitiFact's pages no longer parse.")
     await world.later()
     assert "no longer parse" in text(*world.said(world.staff))
+
+
+@pytest.mark.parametrize(("status", "code"), [(400, 50083), (403, 50001)])
+async def test_a_card_that_could_not_be_edited_once_still_gets_a_correction(world, status, code):
+    check = number(await world.ask(RATED))
+    world.env.inject_error(*EDIT, status=status, code=code, times=1)
+    await world.later(hours=1)
+    await world.use(world.mod, "verdict correct", check=check, rating="true", reason="Outdated.")
+    assert "corrected by a moderator" in text(world.general.last_message)

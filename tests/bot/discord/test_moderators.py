@@ -217,3 +217,34 @@ async def test_only_an_operator_decides_a_draft_for_x_and_only_once(world, label
     assert (await world.bot.drafts.get(draft.id)).state is state
     assert "decided by mod" in world.staff.history()[0].content
     assert not world.staff.history()[0].components
+
+
+async def test_overruling_by_number_does_not_show_a_check_from_a_hidden_channel(world):
+    rules = {
+        world.guild.default_role: discord.PermissionOverwrite(view_channel=False),
+        world.admin: discord.PermissionOverwrite(view_channel=True),
+        world.guild.me: discord.PermissionOverwrite(view_channel=True),
+    }
+    board = world.guild.create_text_channel("board", overwrites=rules)
+    check = number(await world.ask(RATED, world.admin, board))
+    for command, options in {"correct": {"rating": "true"}, "withdraw": {}, "restore": {}}.items():
+        done = await world.use(world.mod, f"verdict {command}", check=check, **options, **WHY)
+        assert done.content.startswith("Done") and not done.embeds
+
+
+async def test_a_withdrawn_card_does_not_say_that_no_evidence_was_found(world):
+    check = number(await world.ask(RATED))
+    await world.use(world.mod, "verdict withdraw", check=check, **WHY)
+    shown = text(world.general.last_message)
+    assert WHY["reason"] in shown
+    assert "Nothing found" not in shown and "evidence below" not in shown
+
+
+async def test_a_flood_of_refused_mentions_does_not_make_the_bot_flood_too(world):
+    await world.use(world.mod, "pause")
+    for _ in range(12):
+        await world.ask(RATED)
+    assert len(world.said(world.general)) == 5
+    assert "paused" in (await world.ask(RATED, world.bob)).content
+    world.clock.advance(seconds=61)
+    assert "paused" in (await world.ask(RATED)).content
