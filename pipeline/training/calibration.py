@@ -11,9 +11,11 @@ from pipeline.evaluation.metrics import FALSE, HALF, NEITHER, TRUE
 from pipeline.models.memo import Floats
 from pipeline.training.heads import Integers, Mask
 
-TRUE_CALLED_FALSE = 0.035
+# A threshold picked where a limit is just met does worse on new claims, so these leave a margin
+# under the 5% that the product aims for.
+TRUE_CALLED_FALSE = 0.02
 """The most true claims that may be called false."""
-SWAPPED = {FALSE: 0.04, TRUE: 0.15}
+SWAPPED = {FALSE: 0.03, TRUE: 0.12}
 """The most verdicts of each kind that may be the opposite of the truth."""
 HALF_WRONG = 0.4
 LOWEST = 0.6

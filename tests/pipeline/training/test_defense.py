@@ -47,7 +47,7 @@ def test_a_verdict_is_given_only_down_to_where_its_errors_begin():
     probabilities = np.stack([sure, (1 - sure) / 2, (1 - sure) / 2], axis=1)
     gold = np.array([FALSE] * 60 + [TRUE] * 40)
     found = calibration.thresholds(probabilities, np.ones((100, 3), bool), gold, np.ones(100))
-    assert found[FALSE] == pytest.approx(sure[60])
+    assert found[FALSE] == pytest.approx(sure[59])
     assert found[HALF] == found[TRUE] == 1
 
 
