@@ -121,6 +121,8 @@ class Court:
             judgements.append(await self._rationales.reworded(finding.judgement))
         nothing = Judgement(text, reading.verdict or Verdict.NO_CLAIM, note=reading.note)
         main, *others = judgements or [nothing]
+        if judgements and reading.note:
+            main = replace(main, note=" ".join(filter(None, (main.note, reading.note))))
         if reading.nearest and not is_rated(main.matches):
             main = replace(main, matches=reading.nearest)
         return Outcome((main, *others), reading.read)
