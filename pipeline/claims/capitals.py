@@ -25,6 +25,10 @@ def recased(sentence: str, lexicon: Lexicon) -> str:
             usual = _guessed(stem)
         if stem.partition("'")[0] == "i":
             usual = stem.capitalize()
+        if stem == "us" and (index == 0 or stems[index - 1] == "the"):
+            usual = "US"
+        if match[0] == "u" and sentence[match.end() : match.end() + 1] in ("", " "):
+            usual = "you"
         if len(stem) == 1 and sentence[match.end() : match.end() + 1] == ".":
             usual = words[index]
         pieces += [sentence[end : match.start()], usual, words[index].lower()[len(stem) :]]
@@ -74,7 +78,10 @@ def _unreliable(words: list[str], sentence: str) -> list[int]:
             return common[index] or len(words[index]) > _ACRONYM_LETTERS
         # A capital next means a name such as "the CARES Act".
         named = any(word.istitle() for word in words[index + 1 : index + 2])
-        long = len(words[index]) > _ACRONYM_LETTERS
-        return words[index].lower() in _STRESSED or (common[index] and long and not named)
+        # A short word is shouted too, and no acronym, beside a long one: "WIND TURBINES".
+        near = range(max(index - 1, 0), min(index + 2, len(words)))
+        long = any(loud[i] and common[i] and len(words[i]) > _ACRONYM_LETTERS for i in near)
+        plain = common[index] and len(words[index]) >= _ACRONYM_LETTERS
+        return words[index].lower() in _STRESSED or (plain and long and not named)
 
     return [index for index in range(len(words)) if loud[index] and stressed(index)]

@@ -22,6 +22,12 @@ _LONGEST_WORD = 80
 # Unicode normalisation would otherwise read 2½ as 21/2 and 10² as 102.
 _FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
 _POWER = re.compile(r"(?<=\d)(?=[⁰¹²³⁴-⁹])")
+# Beside a figure these signs are words, where elsewhere they are a quote mark or an ornament.
+_SIGNS = (
+    (re.compile(r"^>(?=\d[\d.]{0,5}%)", re.M), "More than "),
+    (re.compile(r"(?<=\w) ?[⬆↑] ?(?=[$€£]?\d)"), " up "),
+    (re.compile(r"(?<=\w) ?[⬇↓] ?(?=[$€£]?\d)"), " down "),
+)
 _BLANKS = re.compile(
     "[\u0332-\u0338\u034f\u115f\u1160\u180b-\u180d\u3164\uffa0\ufe00-\ufe0f\u20e3™®]"
 )
@@ -61,6 +67,7 @@ _TAG = re.compile(r"(?<![\w&@#])(?:#(?=\w{0,60}[^\W\d])|\.?@)(\w+)")
 _GLUED_TAG = re.compile(r"(?<=[\w.!?])(?=#[A-Za-z]{2})")
 _WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z]|\d)|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|_")
 _LABELS = word_set("breaking breakingnews news update urgent viral alert fact facts factcheck psa")
+_OFFICES = word_set("mayor governor director president chief boss chairman spokesman spokesperson")
 _REMARKS = word_set("this that's it's i is lol omg wow fake false nope true")
 _REPEATED_MARKS = re.compile(r"[!?]{2,}|\?\.{2,}")
 _SPACE_BEFORE_MARK = re.compile(r"(?<!\.) (?=[,;:!?]|\.(?:$| [^.]))")
@@ -69,6 +76,8 @@ _SPACE_BEFORE_MARK = re.compile(r"(?<!\.) (?=[,;:!?]|\.(?:$| [^.]))")
 def clean_lines(text: str) -> list[str]:
     """The lines that still hold words. A line broken mid-sentence is joined to the next."""
     text = "\n".join(_CODE.sub("", _BLANKS.sub("", text)).splitlines())
+    for sign, words in _SIGNS:
+        text = sign.sub(words, text)
     text = plain(_EMOJI.sub(" ", _POWER.sub("^", _FRACTION.sub(" ", text)))).replace("⁄", "/")
     text = _DISCORD_TAG.sub(" ", LINK.sub("", _MASKED_LINK.sub(r"\1", text)))
     lines: list[list[str]] = []
@@ -85,6 +94,15 @@ def clean_lines(text: str) -> list[str]:
             lines.append([line])
         above = written
     return [" ".join(pieces) for pieces in lines]
+
+
+def leading_name(text: str) -> str:
+    """The one tag that opens a text, spelled out: whom it is to, or what it is about."""
+    first, second = [*text.split(maxsplit=2), "", ""][:2]
+    tag = _TAG.match(first)
+    if not tag or _TAG.match(second) or _DISCORD_TAG.match(first) or len(first) > _LONGEST_WORD:
+        return ""
+    return "" if tag[1].lower() in _LABELS else _spelled_out(tag)
 
 
 def _runs_on(pieces: list[str], line: str) -> bool:
@@ -139,16 +157,35 @@ def _without_loose_tags(words: list[str]) -> list[str]:
 
 def _is_subject(tag: str, body: list[str]) -> bool:
     first, second = (word.lower() for word in [*body, ""][:2])
-    if tag[1:].lower() in _LABELS or not tag[-1].isalnum() or body[0].istitle():
+    if tag[1:].lower() in _LABELS or not tag[-1].isalnum():
+        return False
+    if _lacks_subject(body):
+        return True
+    if body[0].istitle():
         return False
     if first in AUXILIARIES:
         asks = second in SUBJECT_PRONOUNS | {"this", "that"} or body[-1].endswith("?")
         return not asks and not (first in ("did", "does", "do") and second != "not")
-    if tag.startswith("#"):
+    # People's handles are seldom acronyms: "@NASA scientists ...".
+    if tag.startswith("#") or (tag.isupper() and classes(first) == {"NOUN"}):
         return first not in LEADS_ON and first not in SUBJECT_PRONOUNS
     forms = verb_forms(first)
     only_verb = "NOUN" not in classes(first) or second in LEADS_ON or second == "this"
     return "VBD" in forms or ("VBZ" in forms and only_verb) or first.endswith("n't")
+
+
+def _lacks_subject(body: list[str]) -> bool:
+    """Whether the words cannot open a sentence, whatever their capitals."""
+    first, *rest = (word.lower().rstrip(".,!?") for word in body)
+    if not rest or first in AUXILIARIES | {"says"}:
+        return False
+    if first in PREPOSITIONS:
+        return body[0].islower() and not any(verb_forms(word) for word in rest)
+    if classes(first) == {"VERB"}:
+        return "VBZ" in verb_forms(first)
+    # A singular noun before its verb needs an article or an owner: "#Ashby Mayor signed ...".
+    bare = first in _OFFICES and verb_forms(rest[0]) & {"VBD", "VBZ"}
+    return bool(bare) or first in ("ceo", "founder")
 
 
 def _is_awaited(tag: str, body: list[str]) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import islice
 
 from pipeline.claims.article import picked
-from pipeline.claims.cleaning import clean_lines
+from pipeline.claims.cleaning import clean_lines, leading_name
 from pipeline.claims.framing import unquoted
 from pipeline.claims.language import is_foreign
 from pipeline.claims.lexicon import load_lexicon
@@ -61,6 +61,9 @@ def _find(text: str, context: str, titled: bool, models: Models) -> Found:
     else:
         claims = list(islice(picked(sentences, before, titled, lexicon, models), MOST_CLAIMS))
 
+    # Only a fact-check can show that "@netflix" in "@netflix Friends is leaving" is not a greeting.
+    if (name := leading_name(text)).lower() not in cleaned.lower():
+        cleaned = f"{name} {cleaned}"
     cleaned = cleaned[:CLAIM_CHARS]
     if claims:
         return Found(tuple(claims[:MOST_CLAIMS]), cleaned)

@@ -39,8 +39,8 @@ _OPENER = re.compile(
     re.I,
 )
 _CLOSER = re.compile(
-    rf",? (?:lol|lmao|lmfao|rofl|omg|wtf|btw|fyi|tbh|ngl|smh|fr|bro|bruh|ha(?:ha)+|{_PLEASE}|thx)"
-    r"(?=[.!?]?$)",
+    rf",? (?:lol|lmao|lmfao|rofl|omg|wtf|btw|fyi|tbh|ngl|smh|fr|bro|bruh|ha(?:ha)+|{_PLEASE}|thx"
+    r"|let'?s goo+)(?=[.!?]?$)",
     re.I,
 )
 _SOMEONE = (
@@ -58,11 +58,13 @@ _DOUBTING = re.compile(
     rf"(?: (?:this|that)(?: claim)?(?: out| for me)?(?=[:,]| -)|(?=:)| if| whether| that))"
     rf"|(?:(?:does )?any(?:one|body) know|do (?:you|u) know|i wonder|i'?m wondering|not sure) "
     rf"(?:if|whether)"
-    rf"|(?:is it|it'?s|it is(?= {_TRUE} that.*\?$)) (?:really |actually )?"
+    rf"|(?:is there )?any truth (?:to|in) (?:the \w+ that|this(?=:))"
+    rf"|(?:is(?:n'?t)? it|it'?s|it is(?= {_TRUE} that.*\?$)) (?:really |actually )?"
     rf"(?:true|correct|a fact|the case)(?: that)?"
     rf"|is (?:this|that|it)(?: claim)? {_TRUE}(?: or (?:not|false|fake))?(?: that)?"
     rf"|true or (?:false|not)|real or fake|(?:claim|myth|rumou?r|false|fake news|debunked)(?=:)"
-    rf"|(?:i|i'?ve|i have|we) (?:just )?(?:heard|read|saw|keep (?:hearing|seeing))"
+    rf"|(?:(?:i|i'?ve|i have|we) (?:just )?(?:heard|read|saw|keep (?:hearing|seeing))"
+    r"|just heard|(?-i:heard)|heard(?= that))"
     rf"(?: (?:somewhere|online|today|on \w+|a (?:post|tweet|video) (?:saying|claiming)))?"
     rf"(?: that|(?! (?:it|this|him|her|them|you|about|of|from|a|an|my|your)\b))"
     rf"|(?:did|have) (?:you|u) (?:hear|heard)(?: that)?"

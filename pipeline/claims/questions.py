@@ -45,6 +45,8 @@ def as_statement(sentence: str, lexicon: Lexicon) -> str | None:
     negative = auxiliary != first.lower()
     auxiliary = _NEGATIVE_STEMS.get(auxiliary, auxiliary)
     words = [word for word in words if word.lower() not in _SURPRISE]
+    if words[-2:] == ["or", "not"]:
+        words = words[:-2]
     if words[:2] == ["there", "any"]:
         words[1] = "some"
     if auxiliary not in AUXILIARIES or len(words) < 2:

@@ -13,7 +13,8 @@ from pipeline.models import Models
 
 _LONGEST_JOINED = 400
 _ABBREVIATION = re.compile(
-    r"\b(?:Lt|Sgt|Col|Capt|Gen|Sens|Reps|Govs|Sec|Pres|Atty|Rev|Sr|Ft|No|approx|vs?|[A-Z])\.$"
+    r"\b(?:Lt|Sgt|Col|Capt|Gen|Sens|Reps|Govs|Sec|Pres|Atty|Rev|Sr|Ft|No|approx|vs?|[A-Z]|"
+    r"a\.k\.a|e\.g|i\.e)\.$"
 )
 _STOPS = (".", "!", "?")
 

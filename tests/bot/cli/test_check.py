@@ -43,6 +43,13 @@ def test_a_rated_claim_shows_its_ruling_as_a_paraphrase(cli):
     assert "paraphrased" in out and "https://www.politifact.com/factchecks/" in out
 
 
+def test_a_claim_beside_an_unreadable_link_is_checked_and_the_link_is_named(cli):
+    status, out, _ = cli("check", f"{RATED} https://news1.example/story", "--format", "json")
+    answer = json.loads(out)
+    assert (status, answer["rating"]) == (0, "pants-fire")
+    assert "Could not read that link" in answer["note"]
+
+
 def test_json_is_one_line_that_keeps_the_contract(cli):
     (line,) = cli("check", RATED, "--format", "json").out.splitlines()
     answer = json.loads(line)

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from bot.ops.logs import Formatter
+from bot.ops.logs import Formatter, configure
 
 SECRET = "s3cr3t/with+signs"
 
@@ -29,3 +29,17 @@ def test_a_users_text_cannot_forge_an_entry():
     assert "\n" not in formatted(False, "Draft: %s", "a\n2026 ERROR forged").partition("forged")[0]
     entry = json.loads(formatted(True, "Draft: %s", "a\nb", card=3))
     assert (entry["level"], entry["message"], entry["card"]) == ("error", "Draft: a\nb", 3)
+
+
+def test_libraries_print_no_claim_or_header_even_when_debugging(monkeypatch, capsys):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    try:
+        configure("debug")
+        for name in ("ddgs.ddgs", "primp", "tweepy.asynchronous.client", "discord.http", "bot.x"):
+            logging.getLogger(name).info("Someone's words")
+    finally:
+        logging.captureWarnings(False)
+        for name in ("bot", "pipeline", "storage"):
+            logging.getLogger(name).setLevel(logging.NOTSET)
+    (entry,) = capsys.readouterr().err.splitlines()
+    assert "bot.x" in entry

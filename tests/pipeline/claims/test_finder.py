@@ -96,6 +96,33 @@ def test_chat_debris_gives_the_clean_form(text, models):
     assert find_claims(text, "", models).claims == (FoundClaim(CLAIM),)
 
 
+@pytest.mark.parametrize(
+    ("text", "cleaned"),
+    [
+        ("#StormElla over Florida", "Storm Ella over Florida."),
+        ("@Norvik CEO Ana Ruiz resigned", "Norvik CEO Ana Ruiz resigned."),
+        ("@NASA scientists faked the data", "NASA scientists faked the data."),
+        ("@Norvik Confirms 5 New Cases", "Norvik Confirms 5 New Cases."),
+        ("#Ashby Mayor signed Bill 7", "Ashby Mayor signed Bill 7."),
+        ("@ann Mayor Ruiz signed Bill 7", "Mayor Ruiz signed Bill 7."),
+        (">50% of voters back the ban", "More than 50% of voters back the ban."),
+        ("Ashby's rents are ⬇️ 5% this year", "Ashby's rents are down 5% this year."),
+        ("WIND TURBINES dont cause cancer", "Wind turbines don't cause cancer."),
+        ("US BANNED SCOOTERS", "US banned scooters."),
+        ("garlic protects u from malaria", "Garlic protects you from malaria."),
+        ("Bill 7, a.k.a. Ana's Law, was vetoed.", "Bill 7, a.k.a. Ana's Law, was vetoed."),
+    ],
+)
+def test_a_tag_or_sign_that_carries_meaning_is_kept(text, cleaned, claims):
+    assert claims(text) == [cleaned]
+
+
+def test_a_handle_that_may_be_the_subject_is_kept_for_matching_only(models):
+    found = find_claims("@norvik Model 9 is being recalled", "", models)
+    assert found.claims == (FoundClaim("Model 9 is being recalled."),)
+    assert found.cleaned == "norvik Model 9 is being recalled."
+
+
 def test_figures_keep_their_value(claims):
     text = "Rents rose 2½ times, 1/3 of flats cost $1,500 and it was -5 degrees."
     assert claims(text) == [text.replace("2½", "2 1/2")]
@@ -122,6 +149,7 @@ def test_names_get_their_capitals_back(claims):
         ("Are flu vaccines safe for children?", "Flu vaccines are safe for children."),
         ("is there radon in the water??", "There is radon in the water."),
         ("Just curious: is there any radon in milk?", "There is some radon in milk."),
+        ("Did Ashby ban scooters or not", "Ashby banned scooters."),
         ("Can dogs eat onions?", "Dogs can eat onions."),
         ("Was Ana Ruiz Arrested for Fraud?", "Ana Ruiz was arrested for fraud."),
     ],
@@ -140,6 +168,9 @@ def test_a_question_becomes_the_statement_that_it_asks_about(question, statement
         "{}. Is that real?",
         "my cousin told me {}",
         "I heard that {} lol",
+        "heard {}, is that right",
+        "any truth to the rumour that {}?",
+        "isn't it true that {}?",
         '"{}" is a myth.',
         "People keep saying that {}. That's just not true.",
         "> {}\nthis is fake news",
