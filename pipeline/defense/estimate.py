@@ -10,11 +10,11 @@ import torch
 from safetensors.numpy import load_file
 
 from pipeline.defense.bench import Bench
-from pipeline.defense.casefile import CaseFile, open_case
+from pipeline.defense.casefile import open_case
 from pipeline.defense.extractor import Extractor
 from pipeline.defense.grounds import Sides, cited, sides
 from pipeline.defense.rationale import competing, quoted, rank
-from pipeline.defense.signals import SIGNALS, signals
+from pipeline.defense.signals import SIGNALS, Signals, signals
 from pipeline.defense.views import views
 from pipeline.models import DIMENSIONS, Models
 from pipeline.types import NEUTRAL, Line, Probabilities, Report, Verdict
@@ -60,28 +60,33 @@ def estimate(claim: str, reports: Sequence[Report], models: Models) -> Estimate:
         return Estimate(probabilities=guess, note="None of the reports found is about this claim.")
     grounded = citable.grounds(opinion.best)
     verdict = opinion.best if opinion.sure and grounded else Verdict.UNVERIFIED
-    true, false = _shown(case, citable, verdict, guess)
+    true, false = _shown(citable, found, verdict, guess)
     return Estimate(
         verdict,
         guess,
         # With nothing to cite, a lean may be the claim's wording alone, so it counts for nothing.
         opinion.score if grounded else NEUTRAL,
-        true,
-        false,
+        cited(case, true),
+        cited(case, false),
         len({case.passages[i].site or id(case.passages[i].report) for i in relevant}),
         "The reports found do not settle this." if verdict is Verdict.UNVERIFIED else None,
     )
 
 
 def _shown(
-    case: CaseFile, citable: Sides, verdict: Verdict, guess: Probabilities
-) -> tuple[tuple[Line, ...], tuple[Line, ...]]:
+    citable: Sides, found: Signals, verdict: Verdict, guess: Probabilities
+) -> tuple[list[int], list[int]]:
     """Eq. 19. The losing side keeps only what holds of a part: a hoax's headline is not true."""
     true, false = citable.parts_held, citable.parts_failed
+    refuting = [index for index in citable.refuting if index not in true]
     if verdict is Verdict.TRUE:
-        return cited(case, true + (citable.confirming or citable.agreeing)), ()
-    if verdict is not Verdict.FALSE and (verdict is Verdict.HALF or guess.true > _UNLIKELY):
-        true = true + citable.confirming
-    if verdict is not Verdict.UNVERIFIED or guess.false > _UNLIKELY:
-        false = false + [index for index in citable.refuting if index not in true]
-    return cited(case, true), cited(case, false)
+        return true + (citable.confirming or citable.agreeing), []
+    if verdict is not Verdict.UNVERIFIED:
+        return true, false + refuting
+
+    # With no verdict behind it, a sentence must speak squarely to the claim to be worth showing.
+    def square(passages: list[int], chance: float) -> list[int]:
+        near = (found.similarity >= 0.65) & (found.words_shared >= 0.5) & (found.fragment == 0)
+        return [index for index in passages if near[index] and chance > _UNLIKELY]
+
+    return true + square(citable.confirming, guess.true), false + square(refuting, guess.false)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pipeline.defense.casefile import CaseFile, Part
 from pipeline.defense.signals import Signals, signals
-from pipeline.defense.wording import content_words, names, negations
+from pipeline.defense.wording import content_words, is_debunking, names, negations
 from pipeline.models.memo import Floats
 from pipeline.types import Line, Verdict
 
@@ -91,17 +91,26 @@ def _refutation(case: CaseFile, part: Part, found: Signals) -> Floats:
     def share(text: str) -> float:
         return len(matter & _stems(content_words(text))) / max(len(matter), 1)
 
-    shared = np.array([share(passage.text) > 0 for passage in case.passages])
+    shares = np.array([share(passage.text) for passage in case.passages])
+    # A sentence with no "not" and no other number must share more to count as a denial.
+    explicit = found.polarity_differs + found.numbers_clash + found.debunking > 0
+    shared = (shares > 0) & (explicit | (shares >= 0.5) | (found.words_shared >= 0.5))
     close = np.maximum(found.on_topic, found.similarity >= 0.6) * shared
     reworded = (found.similarity >= 0.7) * np.maximum(found.polarity_differs, found.debunking)
     rumour = found.hearsay * (1 - found.debunking)
     contradicts = found.contradicts * np.maximum(close, reworded) * (1 - rumour)
-    # "It is false that X" refutes X, but agrees with "not X".
-    debunks = found.debunking * (found.similarity > 0.35) * (not negations(part.text))
+    # "It is false that X" refutes X, but agrees with "not X" and with "X is a fake".
+    affirms = not negations(part.text) and not is_debunking(part.text, "")
+    debunks = found.debunking * (found.similarity > 0.35) * affirms
     for index in np.flatnonzero(debunks):
         report = case.passages[index].report
         debunks[index] = share(f"{report.title or ''} {report.text}") >= 0.5
-    strength: Floats = np.maximum(contradicts, debunks) * (found.names_in_report > 0.5)
+    # "Acme has not moved" denies "Acme moved to Spain" without naming Spain.
+    subject = content_words(part.text.split()[0]) & names(part.text)
+    of_subject = np.array([bool(subject & content_words(p.text)) for p in case.passages])
+    denial = of_subject * found.polarity_differs * (shares >= 0.6) * (found.names_in_report >= 0.5)
+    named = np.maximum(found.names_in_report > 0.5, denial)
+    strength: Floats = np.maximum(contradicts, debunks) * named
     return strength * (1 - found.question)
 
 

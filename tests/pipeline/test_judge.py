@@ -37,6 +37,7 @@ def test_a_confirmed_claim_is_true_and_cites_its_sources(models):
     ("claim", "texts"),
     [
         ("The Corrow footbridge has not reopened.", OPENED),
+        ("Brevik moved its factory to Spain.", ["Brevik has not moved its factory anywhere."]),
         (
             "Corrow's museum drew 900,000 visitors.",
             ["Corrow's museum drew 90,000 visitors in all."],
