@@ -1,6 +1,6 @@
 """Look-up time, matching included, with PolitiFact's rulings and with ten times as many.
 
-    python benchmarks/index.py ../shared/data
+    python -m benchmarks.index ../shared/data
 
 The larger index is padded with splices of two real statements. Their vectors are the mean of the
 two, so that building it embeds nothing more, and they crowd the real ones as new rulings would.
