@@ -2,12 +2,15 @@
 
 import datetime as dt
 import os
+import re
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, model_validator
 
 from bot.settings.section import Duration, Section
+
+_SITE = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63}){0,126}")
 
 
 def _address(url: str) -> str:
@@ -23,15 +26,36 @@ def _host(host: str) -> str:
     return host.lower()
 
 
+def _site(typed: str) -> str:
+    """The host alone, as `site_of` gives it, from "https://www.Example.org/" and the like."""
+    text = typed.strip()
+    try:
+        parts = urlsplit(text if "://" in text else f"//{text}")
+        host = (parts.hostname or "").removeprefix("*.").strip(".").encode("idna").decode()
+        whole = parts.path in ("", "/", "/*") and not (parts.query or parts.username or parts.port)
+    except ValueError:
+        host, whole = "", False
+    if not (whole and _SITE.fullmatch(host)):
+        raise ValueError('must be a whole site with no path or port, e.g. "example.org"')
+    return host.removeprefix("www.")
+
+
 Address = Annotated[str, AfterValidator(_address)]
 Base = Annotated[Address, AfterValidator(lambda url: url.rstrip("/"))]
 Host = Annotated[str, AfterValidator(_host)]
+Site = Annotated[str, AfterValidator(_site)]
 
 
 class SourceSettings(Section):
     search: tuple[Literal["ddgs", "wikipedia", "searxng"], ...] = Field(
         ("ddgs", "wikipedia"),
         description='Where reports are sought: any of "ddgs", "wikipedia" and "searxng".',
+    )
+    prefer_sites: tuple[Site, ...] = Field(
+        (), description="Sites that you trust, subdomains included. Their pages are read first."
+    )
+    block_sites: tuple[Site, ...] = Field(
+        (), description="Sites that are never evidence, subdomains included."
     )
     contact: str = Field(
         "",
@@ -121,4 +145,10 @@ class SourceSettings(Section):
         for name, url in (("searxng", self.searxng_url), ("wikipedia", self.wikipedia_url)):
             if name in self.search and not url:
                 raise ValueError(f'search names "{name}", so {name}_url must be set')
+        return self
+
+    @model_validator(mode="after")
+    def _no_site_is_in_both_lists(self) -> Self:
+        if both := sorted(set(self.prefer_sites) & set(self.block_sites)):
+            raise ValueError(f'prefer_sites and block_sites both name "{both[0]}"; keep it in one')
         return self
