@@ -1,0 +1,1 @@
+"""What is exact about text: its spelling, layout, quantities and dates."""
