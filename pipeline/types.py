@@ -163,6 +163,8 @@ class Evidence:
     """Posts by the official accounts of entities that the claim names."""
     failed: tuple[str, ...] = ()
     """Names of the sources that were asked and did not answer."""
+    preferred: tuple[str, ...] = ()
+    """Sites that the operator counts as reliable."""
 
 
 @dataclass(frozen=True, slots=True)
