@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Sequence
+from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,15 +15,42 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
     from pipeline.models.encoders import Embedder, PairModel
+    from pipeline.models.reader import Reader
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+READER = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 TAGGER = "en_core_web_sm"
 DIMENSIONS = 384
 NLI_DIMENSIONS = 768
 WEIGHTS = Path(__file__).parent.parent / "weights"
 ENTAILS, NEITHER, CONTRADICTS = range(3)
+READER_FILE = "reader.safetensors"
+MOST_PIECES = 16
+
+Pair = tuple[tuple[str, ...], str]
+"""A passage, as its title and sentences, and a claim."""
+
+
+class Stance(IntEnum):
+    SUPPORTS = 0
+    PARTLY = 1
+    REFUTES = 2
+    RELAYS = 3
+    """Repeats the claim without vouching for it."""
+    UNRELATED = 4
+
+
+class Stances(NamedTuple):
+    """What the tuned reader made of each `Pair`."""
+
+    probabilities: Floats
+    """A column for each `Stance`."""
+    sound: Floats
+    """How far the passage reads like one that can be believed, 0-1."""
+    proof: Floats
+    """For each piece of the passage, the chance that it is the one to quote."""
 
 
 class Readings(NamedTuple):
@@ -46,6 +75,11 @@ class Models:
         self.exact = exact
         self.weights = weights
         self._memo = Memo(cache / ("exact" if exact else "fast") if cache else None)
+        self.frozen_states = self._memo if cache else None
+
+    def trained(self, name: str) -> Path:
+        """A file of trained weights. A folder made before that file existed uses the shipped one."""
+        return self.weights / name if (self.weights / name).exists() else WEIGHTS / name
 
     @property
     def computed(self) -> int:
@@ -71,6 +105,16 @@ class Models:
         rows = self._memo.rows(NLI, pairs, lambda new: self._nli(new), 3 + NLI_DIMENSIONS)
         return Readings(softmax(rows[:, :3], axis=1), rows[:, 3:])
 
+    def stances(self, pairs: Sequence[Pair]) -> Stances:
+        from scipy.special import expit, softmax
+
+        kinds = len(Stance)
+        width = kinds + 1 + MOST_PIECES
+        rows = self._memo.rows(self._reader_name, pairs, lambda new: self._reader(new), width)
+        return Stances(
+            softmax(rows[:, :kinds], axis=1), expit(rows[:, kinds]), rows[:, kinds + 1 :]
+        )
+
     def sentences(self, text: str) -> list[str]:
         """Split by rule, so that verdicts are the same with or without the statistical model."""
         found = (sentence.text.strip() for sentence in self._splitter(text).sents)
@@ -85,7 +129,7 @@ class Models:
 
     def warm(self) -> None:
         """Download and load everything now, so that the first claim does not wait."""
-        _ = self._embedder, self._reranker, self._nli, self._splitter, self.tagger
+        _ = self._embedder, self._reranker, self._nli, self._reader, self._splitter, self.tagger
 
     @cached_property
     def _embedder(self) -> tuple[Embedder, Embedder]:
@@ -104,6 +148,17 @@ class Models:
         from pipeline.models.encoders import load_pair_model
 
         return load_pair_model(NLI, self.exact)
+
+    @cached_property
+    def _reader(self) -> Reader:
+        from pipeline.models.reader import Reader
+
+        return Reader(self.trained(READER_FILE), self.exact, self.frozen_states)
+
+    @cached_property
+    def _reader_name(self) -> str:
+        """Names the tuning too, so that a cache on disk never answers for an earlier one."""
+        return hashlib.sha256(self.trained(READER_FILE).read_bytes()).hexdigest()
 
     @cached_property
     def _splitter(self) -> Language:

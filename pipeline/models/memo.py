@@ -1,7 +1,7 @@
 """Model outputs remembered by the content of their input."""
 
 import hashlib
-from collections.abc import Callable, MutableMapping, Sequence
+from collections.abc import Callable, Iterable, MutableMapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -35,6 +35,23 @@ class Memo:
         width: int,
     ) -> Floats:
         """One row for each item; `compute` sees only those that are new, once each."""
+        joined = bytearray().join(self._stored(model, items, compute))
+        return np.frombuffer(joined, np.float32).reshape(len(items), width)
+
+    def blocks(
+        self,
+        model: str,
+        items: Sequence[Item],
+        compute: Callable[[list[Item]], Iterable[Floats]],
+        width: int,
+    ) -> list[Floats]:
+        """As `rows`, where an item has any number of rows."""
+        found = self._stored(model, items, compute)
+        return [np.frombuffer(block, np.float32).reshape(-1, width) for block in found]
+
+    def _stored(
+        self, model: str, items: Sequence[Item], compute: Callable[[list[Item]], Iterable[Floats]]
+    ) -> list[bytes]:
         keys = [hashlib.blake2b(ascii((model, i)).encode(), digest_size=16).digest() for i in items]
         known = {key: row for key in keys if (row := self._store.get(key)) is not None}
         new = {key: item for key, item in zip(keys, items, strict=True) if key not in known}
@@ -42,5 +59,4 @@ class Memo:
             self.misses += len(new)
             for key, values in zip(new, compute(list(new.values())), strict=True):
                 known[key] = self._store[key] = values.astype(np.float32).tobytes()
-        joined = bytearray().join(known[key] for key in keys)
-        return np.frombuffer(joined, np.float32).reshape(len(keys), width)
+        return [known[key] for key in keys]

@@ -8,6 +8,7 @@ layers run in bf16, which keeps the residual stream, and so the answers, close t
 
 import copy
 import platform
+from collections.abc import Iterable, Sized
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -19,6 +20,21 @@ from torch.nn import functional
 _ROWS = 16
 _MOST_ROWS = 384
 _LONGEST = 256
+
+Spans = list[tuple[int, int]]
+"""Where each sequence starts and ends among the packed tokens."""
+
+
+def spans_of(sequences: Iterable[Sized]) -> Spans:
+    return list(pairwise(accumulate(map(len, sequences), initial=0)))
+
+
+def distances(encoder: Any) -> Tensor:
+    """DeBERTa's embedding of each distance j - i, from 1 - longest to longest - 1."""
+    table = _own(encoder.LayerNorm)(encoder.rel_embeddings.weight.float())
+    buckets = encoder.get_rel_pos(torch.empty(1, _LONGEST, 1))[0]
+    rows: Tensor = table[torch.cat([buckets[1:, 0].flip(0), buckets[0]]) + len(table) // 2]
+    return rows
 
 
 class _Dense:
@@ -54,7 +70,7 @@ class _Layer:
                 for side, table in ((query, positions.flip(0)), (key, positions))
             ]
 
-    def __call__(self, x: Tensor, spans: list[tuple[int, int]], last: bool) -> Tensor:
+    def __call__(self, x: Tensor, spans: Spans, last: bool) -> Tensor:
         projected = self.project(x).float().unflatten(1, (3, self.heads, -1)).permute(1, 2, 0, 3)
         attended = torch.zeros_like(x)
         for start, end in spans:
@@ -105,29 +121,31 @@ class PackedEncoder:
         if not self.relative:
             self.places = _own(embeddings.position_embeddings)
             self.segments = _own(embeddings.token_type_embeddings)
-        positions = self._distances(body.encoder) if self.relative else None
+        positions = distances(body.encoder) if self.relative else None
         self.layers = [_Layer(layer, dtype, positions) for layer in body.encoder.layer]
-
-    @staticmethod
-    def _distances(encoder: Any) -> Tensor:
-        """DeBERTa's embedding of each distance j - i, from 1 - longest to longest - 1."""
-        table = _own(encoder.LayerNorm)(encoder.rel_embeddings.weight.float())
-        buckets = encoder.get_rel_pos(torch.empty(1, _LONGEST, 1))[0]
-        rows: Tensor = table[torch.cat([buckets[1:, 0].flip(0), buckets[0]]) + len(table) // 2]
-        return rows
 
     def __call__(self, batch: Any, mean: bool) -> Tensor:
         """For each sequence, the mean of its tokens' final states, or else the first token's."""
+        spans = spans_of(batch["input_ids"])
+        x = self.run(self.embed(batch), spans, slice(None), firsts=not mean)
+        return torch.stack([x[start:end].mean(0) for start, end in spans]) if mean else x
+
+    def embed(self, batch: Any) -> Tensor:
         sequences = batch["input_ids"]
-        spans = list(pairwise(accumulate(map(len, sequences), initial=0)))
         x = self.words[torch.tensor([token for ids in sequences for token in ids])].float()
         if not self.relative:
             x += self.places(torch.cat([torch.arange(len(ids)) for ids in sequences]))
             x += self.segments(torch.tensor([t for ts in batch["token_type_ids"] for t in ts]))
-        x = functional.pad(self.norm(x), (0, 0, 0, -len(x) % _ROWS))
-        for layer in self.layers:
-            x = layer(x, spans, last=not mean and layer is self.layers[-1])
-        return torch.stack([x[start:end].mean(0) for start, end in spans]) if mean else x
+        embedded: Tensor = self.norm(x)
+        return embedded
+
+    def run(self, x: Tensor, spans: Spans, layers: slice, firsts: bool = False) -> Tensor:
+        """The states after some of the layers: of every token, or of each sequence's first."""
+        chosen, tokens = self.layers[layers], len(x)
+        x = functional.pad(x, (0, 0, 0, -tokens % _ROWS))
+        for layer in chosen:
+            x = layer(x, spans, last=firsts and layer is chosen[-1])
+        return x[:tokens]
 
 
 class PackedClassifier:

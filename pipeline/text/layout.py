@@ -18,7 +18,9 @@ _RULE = re.compile(r"[-=_*|:+ ]+")
 _BULLET = re.compile(r"(?:[-*•▪◦‣]|\d{1,2}[.)]) ")
 _MARKUP = re.compile(r"\[(?:\d{1,3}|[a-z]|edit|citation needed)\]|\*\*|^#{1,6} ")
 _BRACKETED_STOP = re.compile(r"\[([.,'])\]")
-_DATELINE = re.compile(r"^(?:\w{3,9}\.? \d{1,2}, \d{4}|\d{1,2} (?:hours?|days?) ago) ?[-—–·.]{1,3} ")
+_DATELINE = re.compile(
+    r"^(?:\w{3,9}\.? \d{1,2}, \d{4}|\d{1,2} (?:hours?|days?) ago) ?[-—–·.]{1,3} "
+)
 _ELLIPSIS = re.compile(r"\.{3,}")
 _STOP = re.compile(r"[.!?][\"')\]]{0,2} (?=[\"'(]{0,2}[^\W_a-z])")
 _INITIALS = re.compile(r"(?:[A-Za-z]\.){1,4}|No\.|Sgt\.|Lt\.|Col\.|Capt\.")
@@ -83,7 +85,9 @@ def _unwrapped(lines: list[str]) -> Iterator[tuple[bool, str]]:
         if bullet and (in_list or line.startswith(("1.", "1)")) or not line[0].isdigit()):
             blocks.append((True, [line[bullet.end() :]]))
         elif before and line and _runs_on(before, line, width, in_list):
-            blocks[-1][1].append(line if before[-2:-1].isalpha() and before[-1] == "-" else f" {line}")
+            blocks[-1][1].append(
+                line if before[-2:-1].isalpha() and before[-1] == "-" else f" {line}"
+            )
         elif line:
             blocks.append((False, [line]))
     return ((listed, "".join(pieces)) for listed, pieces in blocks)

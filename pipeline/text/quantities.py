@@ -91,7 +91,9 @@ def quantities(text: str) -> list[Quantity]:
         end, unit = max(units, key=lambda pair: pair[0]) if units else (end, None)
         if written in _ONE and not (unit or scale):
             continue
-        value = float(written.replace(",", "")) if written[0].isdigit() else _SPELLED.get(written, 1)
+        value = (
+            float(written.replace(",", "")) if written[0].isdigit() else _SPELLED.get(written, 1)
+        )
         below_zero = number["minus"] and unit and unit.dimension == "temperature"
         found.append(Quantity(value * _SCALES.get(scale, 1) * (-1 if below_zero else 1), unit, end))
     return found

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pipeline.training.splits import Row, rows
 from pipeline.types import Claim, Rating, Report, Verdict
 
 _RATINGS = {rating.value: rating for rating in Rating} | {
@@ -42,25 +43,24 @@ class Example:
 
 def batch_rows(path: Path) -> list[Example]:
     """MultiFC and the RAWFC samples: batch rows with a `label` and perhaps a finer `ruling`."""
-    with path.open(encoding="utf-8") as lines:
-        rows = [json.loads(line) for line in lines]
-    return [
-        Example(
-            row["id"],
-            Claim(row["claim"], row.get("speaker"), _date(row.get("date"))),
-            tuple(
-                Report(r["text"], r.get("url"), r.get("title"), _date(r.get("date")))
-                for r in row["reports"]
-            ),
-            _rating(row.get("ruling") or row["label"]),
-        )
-        for row in rows
-    ]
+    return [example(row) for row in rows(path)]
+
+
+def example(row: Row) -> Example:
+    return Example(
+        row.get("id", ""),
+        Claim(row["claim"], row.get("speaker"), _date(row.get("date"))),
+        tuple(
+            Report(r["text"], r.get("url"), r.get("title"), _date(r.get("date")))
+            for r in row["reports"]
+        ),
+        _rating(row.get("ruling") or row.get("label", "")),
+    )
 
 
 def averitec(path: Path) -> list[Example]:
     """Each question with one answer is a report. `justification` is never read."""
-    rows = json.loads(
+    claims = json.loads(
         gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
     )
     return [
@@ -70,7 +70,7 @@ def averitec(path: Path) -> list[Example]:
             tuple(_answer(q["question"], a) for q in row["questions"] for a in q["answers"]),
             _rating(row["label"]),
         )
-        for index, row in enumerate(rows)
+        for index, row in enumerate(claims)
     ]
 
 

@@ -4,10 +4,12 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors.numpy import save_file
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
@@ -29,6 +31,14 @@ class Head:
 
     def tensors(self, name: str) -> Tensors:
         return {f"{name}.weight": self.weight, f"{name}.bias": self.bias}
+
+
+def save(tensors: Tensors, path: Path) -> None:
+    kept = {
+        name: np.ascontiguousarray(t, np.float32 if t.dtype.kind == "f" else t.dtype)
+        for name, t in tensors.items()
+    }
+    save_file(kept, path)
 
 
 def fold_of(name: str) -> int:

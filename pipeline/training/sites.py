@@ -29,4 +29,6 @@ def write_ratings(data: Path, out: Path) -> None:
             if "/" not in site:
                 rated[site] = Reliability.CONTESTED if disputed else rating
     with out.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([("site", "rating"), *sorted(rated.items())])
+        csv.writer(file, lineterminator="\n").writerows(
+            [("site", "rating"), *sorted(rated.items())]
+        )

@@ -1,0 +1,64 @@
+"""Trains the classifiers of claims' kinds and of pages' notices."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from sklearn.metrics import precision_recall_fscore_support
+
+from pipeline.claims.worthiness import meaning
+from pipeline.defense.kinds import FILE, NOTICES, ClaimKind
+from pipeline.evaluation.table import Table
+from pipeline.models import Models
+from pipeline.text.layout import sentences
+from pipeline.training import splits
+from pipeline.training.heads import Tensors, fit_head, fold_of, save
+from pipeline.training.splits import Use
+
+Labelled = list[tuple[str, tuple[str, ...]]]
+"""A text and the labels that it may have."""
+_REAL = 800
+_STRENGTH = 0.01
+
+
+def train(data: Path, out: Path, models: Models) -> Table:
+    draw = random.Random(0)
+    rumours = draw.sample(splits.multifc(data, Use.READER), _REAL)
+    claims = _lines("claims.txt")
+    claims += [(row["claim"], (row["time"],)) for row in splits.written(Use.READER)]
+    # Rumours that were meant seriously, however strange, keep strangeness from meaning a joke.
+    serious = [row["claim"] for row in rumours]
+    edges = [
+        s.text for row in rumours for r in row["reports"][:1] for s in sentences(r["text"])[:1]
+    ]
+    sets = {
+        "claims": (ClaimKind._fields, claims + [(text, ("fixed", "changing")) for text in serious]),
+        "notices": (NOTICES, _lines("notices.txt") + [(text, ("text",)) for text in edges]),
+    }
+    tensors: Tensors = {}
+    table: list[list[str | float]] = []
+    for name, (labels, examples) in sets.items():
+        rows = meaning([text for text, _ in examples], models)
+        folds = np.array([fold_of(text) for text, _ in examples])
+        allowed = np.array([[label in given for label in labels] for _, given in examples], float)
+        known, scale = allowed.sum(1) == 1, rows.std(0).clip(1e-3)
+        head = fit_head(rows, allowed * known[:, None], folds, _STRENGTH, scale)
+        if not known.all():
+            # Where a text may have several labels, it teaches the likeliest of them.
+            likeliest = np.where(allowed, head.unseen, -np.inf).argmax(1)
+            head = fit_head(rows, np.eye(len(labels))[likeliest], folds, _STRENGTH, scale)
+        tensors |= head.tensors(name)
+        table += _scores(labels, allowed[known].argmax(1), head.unseen[known].argmax(1))
+    save(tensors, out / FILE)
+    return Table("Kinds, cross-validated", ["Kind", "Precision", "Recall"], table)
+
+
+def _scores(labels: Sequence[str], gold: object, guess: object) -> list[list[str | float]]:
+    precision, recall, *_ = precision_recall_fscore_support(gold, guess)
+    return [[*row] for row in zip(labels, precision, recall, strict=True)]
+
+
+def _lines(name: str) -> Labelled:
+    lines = (splits.EXAMPLES / name).read_text(encoding="utf-8").splitlines()
+    return [(text, (label,)) for label, text in (line.split("\t") for line in lines)]
