@@ -17,6 +17,7 @@ from pipeline.sources.fetcher import FetchError, Response
 from pipeline.sources.fields import is_on
 from pipeline.sources.page import Kind, Page, Unreadable
 from pipeline.sources.screenshot import Screenshots
+from pipeline.sources.walls import REGION
 from pipeline.sources.x import POST_LINK, XReader, read_post
 from pipeline.types import FactCheck, site_of
 
@@ -30,6 +31,7 @@ _STATUSES = {
     403: "it asks for a login or blocks automated readers",
     404: "there is no such page",
     410: "the page was removed",
+    451: REGION,
 }
 
 

@@ -5,72 +5,56 @@ from collections.abc import Sized
 
 import trafilatura
 from lxml import etree  # type: ignore[import-untyped]
+from lxml.html import HtmlElement  # type: ignore[import-untyped]
 from trafilatura.settings import Document
 
 from pipeline.limits import TEXT_CHARS, require_within
-from pipeline.sources.fields import day_in
+from pipeline.sources.fields import day_in, is_on
 from pipeline.sources.page import Kind, Page, Unreadable
+from pipeline.sources.walls import LOGIN, THIN, hinted_wall, is_notice, is_wall_title, wall_in
 
 MOST_TAGS = 60_000
 """Extraction cannot be interrupted, so its input is bounded. Long articles have a few thousand."""
-_THIN = 400
-"""With fewer characters of its own than this, a page that shows a wall is only the wall."""
 _MOST_ATTRIBUTES = 200
 _TITLE_CHARS = 300
 _PASSWORD = re.compile(r"""<input\b[^<>]*\btype=["']?password""", re.IGNORECASE)
 _EMPTY = "it has no text of its own"
-_LOGIN = "it asks for a login or a subscription"
-_WALLS = {
-    "it needs JavaScript": r"(?:enable|turn on|activate|allow|requires?|needs?) (?:javascript|js)\b"
-    r"|javascript (?:is|must be|has been|needs to be|seems to be) "
-    r"(?:required|disabled|enabled|turned|not|needed|off)|(?:un)?supported browser",
-    _LOGIN: r"(?:(?:log|sign) ?(?:in|up)|subscribe|register|create (?:an?|your) (?:free )?account)"
-    r"(?: \w+){0,5} to (?:continue|read|view|see|access|keep|unlock)|(?:log|sign) ?in to your"
-    r"|(?:must|need to|please) (?:be )?(?:log|sign)(?:ged|ed)? ?in|subscribers only"
-    r"|(?:only|exclusively) (?:available )?(?:to|for) (?:\w+ )?subscribers"
-    r"|forgot(?:ten)? (?:your )?password|already (?:a subscriber|have an account)",
-    "it blocks automated readers": r"(?:verify(?:ing)?|confirm|prove) (?:that )?you(?: are|['’]re) "
-    r"(?:a |not a )?(?:human|robot)|checking your browser|are you a robot|complete the captcha"
-    r"|unusual (?:traffic|activity) from your|permission to access|you have been blocked",
-    "it shows only a cookie notice": r"(?:we|site) uses? cookies|accept (?:all )?cookies",
-}
-_TITLES = re.compile(
-    r"(?:^|[|–—·•/-] )(?:(?:log|sign) ?(?:in|up)(?: (?:to|or|into) [\w .]{1,24})?|just a moment"
-    r"|access denied|attention required|(?:page )?not found|(?:error )?40[34](?: [\w ]{1,16})?"
-    r"|before you continue[\w ]{0,20})[.!…]*(?:$| [|–—·•/-])",
-    re.IGNORECASE,
-)
+_WIKI = 'name="generator" content="MediaWiki'
 
 
 def read_article(page: str, url: str) -> Page:
     """Raises `Refused`, so that no verdict is ever given on an error page."""
-    document = _extracted(page)
+    return article_in(extracted(page), page, url, TEXT_CHARS)
+
+
+def article_in(document: Document | None, page: str, url: str, longest: int) -> Page:
+    """What was extracted from a page, less its notices, and cut at `longest` characters."""
     title = ((document.title if document else None) or "")[:_TITLE_CHARS]
-    paragraphs = ((document.text if document else None) or "").splitlines()
-    walls = {paragraph: wall for paragraph in paragraphs if (wall := _wall(paragraph))}
-    text = "\n".join(paragraph for paragraph in paragraphs if paragraph not in walls)
-    if len(text) < _THIN:
-        if walls:
-            raise Unreadable(next(iter(walls.values())))
-        if _PASSWORD.search(page) and "<article" not in page:
-            raise Unreadable(_LOGIN)
-    if _TITLES.search(title) and len(text) < 5 * _THIN:
+    whole = ((document.text if document else None) or "")[:longest]
+    if reason := wall_in(whole):
+        raise Unreadable(reason)
+    text = "\n".join(p for p in whole.splitlines() if len(p) > THIN or not is_notice(p))
+    if len(text) < THIN and _PASSWORD.search(page) and "<article" not in page:
+        raise Unreadable(LOGIN)
+    if is_wall_title(title) and len(text) < 5 * THIN:
         raise Unreadable("it shows a login or error page")
     if document is None or len(text.split()) < 4 or ("<script" in page and _is_shell(text, title)):
-        raise Unreadable(_wall(page[:100_000], 100_000) or _EMPTY)
-    require_within(len(text), TEXT_CHARS, "That page")
-    return Page(Kind.ARTICLE, text, url, title or None, date=day_in(document.date))
+        raise Unreadable(hinted_wall(page) or _EMPTY)
+    # A wiki gives the day that the article was begun, which says nothing of its present text.
+    undated = _WIKI in page or is_on(url, ("wikipedia.org",))
+    date = None if undated else day_in(document.date)
+    return Page(Kind.ARTICLE, text, url, title or None, date=date)
 
 
 def read_text(text: str, url: str) -> Page:
-    require_within(len(text), TEXT_CHARS, "That page")
-    if reason := _wall(text) if text.strip() else _EMPTY:
+    text = text.strip()[:TEXT_CHARS]
+    if reason := wall_in(text) if text else _EMPTY:
         raise Unreadable(reason)
-    return Page(Kind.ARTICLE, text.strip(), url)
+    return Page(Kind.ARTICLE, text, url)
 
 
 def body_of(page: str) -> str:
-    document = _extracted(page)
+    document = extracted(page)
     return ((document.text if document else None) or "")[:TEXT_CHARS]
 
 
@@ -98,7 +82,7 @@ class _Census:
         pass
 
 
-def _extracted(page: str) -> Document | None:
+def extracted(page: str | HtmlElement) -> Document | None:
     document = trafilatura.bare_extraction(
         page,
         fast=True,
@@ -110,13 +94,6 @@ def _extracted(page: str) -> Document | None:
         date_extraction_params={"extensive_search": False, "original_date": True},
     )
     return document if isinstance(document, Document) else None
-
-
-def _wall(text: str, longest: int = _THIN) -> str | None:
-    """What a notice says stands in the reader's way. A long paragraph is prose, not a notice."""
-    if len(text) > longest:
-        return None
-    return next((why for why, sign in _WALLS.items() if re.search(sign, text, re.IGNORECASE)), None)
 
 
 def _is_shell(text: str, title: str) -> bool:

@@ -86,15 +86,17 @@ class Fetcher:
         headers: Mapping[str, str] | None = None,
         own: str = "",
         until: Callable[[str], object] = lambda url: False,
+        skim: Collection[str] | None = None,
     ) -> Response:
         """Any status is a response. `own` is an address that the operator configured.
 
         Its origin may be private. A redirect away from it is guarded like any other link.
         A redirect to an address that `until` accepts is returned, not followed.
+        With `skim`, only a body of those types is read, and a long one is cut, not refused.
         """
         try:
             async with asyncio.timeout(self.timeout):
-                return await self._follow(URL(url), headers or {}, URL(own), until)
+                return await self._follow(URL(url), headers or {}, URL(own), until, skim)
         except TimeoutError:
             raise FetchError(f"it did not answer within {self.timeout:g} seconds") from None
         except aiohttp.ClientSSLError:
@@ -112,7 +114,12 @@ class Fetcher:
             await session.close()
 
     async def _follow(
-        self, url: URL, headers: Mapping[str, str], own: URL, until: Callable[[str], object]
+        self,
+        url: URL,
+        headers: Mapping[str, str],
+        own: URL,
+        until: Callable[[str], object],
+        skim: Collection[str] | None,
     ) -> Response:
         for _ in range(REDIRECTS + 1):
             session = self._session_for(url, own)
@@ -121,7 +128,7 @@ class Fetcher:
                 target = url.join(URL(reply.headers["Location"])) if moved else url
                 if not moved or until(str(target)):
                     described = reply.status, reply.headers, reply.content_type, reply.charset
-                    return Response(str(target), *described, await _body(reply))
+                    return Response(str(target), *described, await _body(reply, skim))
             # Headers may hold a key, which is for the first host alone.
             headers = headers if _same_origin(url, target) else {}
             url = target
@@ -160,12 +167,17 @@ def _same_origin(one: URL, other: URL) -> bool:
     return (one.scheme, one.host, one.port) == (other.scheme, other.host, other.port)
 
 
-async def _body(reply: aiohttp.ClientResponse) -> bytes:
+async def _body(reply: aiohttp.ClientResponse, skim: Collection[str] | None) -> bytes:
     """Count what arrives after decompression: Content-Length tells only what was sent."""
+    if skim is not None and reply.content_type not in skim:
+        return b""
     limit = IMAGE_BYTES if reply.content_type.startswith("image/") else PAGE_BYTES
     body = bytearray()
     async for chunk in reply.content.iter_chunked(2**16):
         body += chunk
+        if len(body) > limit and skim:
+            # Half a character would make the whole body fail as UTF-8.
+            return bytes(body[:limit].rstrip(bytes(range(128, 256))))
         if len(body) > limit:
             raise FetchError(f"it is larger than the limit of {limit // 2**20} MB")
     return bytes(body)

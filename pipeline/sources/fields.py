@@ -7,6 +7,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from dateutil import parser
+from yarl import URL
 
 from pipeline.limits import URL_CHARS
 from pipeline.types import site_of
@@ -39,8 +40,13 @@ def is_web(url: str) -> bool:
 
 def is_on(url: str, sites: Collection[str]) -> bool:
     """Whether an address is on one of these sites, or on a subdomain of one."""
-    host = f".{site_of(url)}"
-    return is_web(url) and any(host.endswith(f".{site.removeprefix('www.')}") for site in sites)
+    if not is_web(url):
+        return False
+    hosts = [site_of(url)]
+    with suppress(ValueError):
+        hosts.append(URL.build(host=hosts[0]).raw_host or "")
+    endings = tuple(f".{site.removeprefix('www.')}" for site in sites)
+    return any(f".{host}".rstrip(".").endswith(endings) for host in hosts)
 
 
 def is_english(language: object) -> bool:

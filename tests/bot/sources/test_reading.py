@@ -4,7 +4,7 @@ import io
 import pytest
 from PIL import Image, ImageDraw
 
-from pipeline.limits import Refused
+from pipeline.limits import TEXT_CHARS, Refused
 from pipeline.sources import screenshot
 from pipeline.sources.page import Kind, Page
 from pipeline.sources.service import SourceError
@@ -37,11 +37,25 @@ async def test_a_plain_text_file_is_read(gatherer, web):
     assert (await gatherer.read_link(web.serve("/a.txt", CLAIM, "text/plain"))).text == CLAIM
 
 
+async def test_a_very_long_page_is_cut(gatherer, web):
+    page = await gatherer.read_link(web.serve("/a.txt", f"{CLAIM}\n" * 9_000, "text/plain"))
+    assert len(page.text) == TEXT_CHARS
+
+
+async def test_a_linked_page_gives_no_table_or_small_print_to_take_for_claims(gatherer, web):
+    extras = "<table><tr><th>Year<th>Fare<tr><td>2025<td>$2</table></article>"
+    extras += "<footer><p>All our stories are satire.</p></footer>"
+    page = article("Fares", *[f"On day {n}, {CLAIM}" for n in range(9)])
+    text = (await gatherer.read_link(web.serve("/a", page.replace("</article>", extras)))).text
+    assert "$2" not in text and "satire" not in text
+
+
 @pytest.mark.parametrize(
     ("reply", "reason"),
     [
         ({"status": 401}, "login"),
         ({"status": 404}, "no such page"),
+        ({"status": 451}, "not available in this region"),
         ({"status": 503}, "HTTP 503"),
         ({"content_type": "application/pdf"}, "neither a web page nor a picture"),
     ],

@@ -10,7 +10,10 @@ from pipeline.limits import Refused
 from pipeline.sources import politifact
 from pipeline.sources.article import read_article, require_simple
 from pipeline.sources.claimreview import claim_reviews
+from pipeline.sources.evidence import read_evidence
+from pipeline.sources.excerpt import excerpt
 from pipeline.sources.feeds import items_in, press_releases
+from pipeline.sources.fetcher import Response
 from pipeline.sources.fields import day_in, is_web, text_of
 from pipeline.sources.rulings import parse_ruling
 from pipeline.sources.screenshot import Box, without_clutter
@@ -69,6 +72,24 @@ def test_a_damaged_article_is_read_or_refused(page):
     with suppress(Refused):
         require_simple(page)
         assert read_article(page, URL).text.encode()
+
+
+@given(
+    damaged(
+        "<html><body><p>The council doubled bus fares.</p><ul><li>Bus</li></ul><table><caption>A"
+        '</caption><tr><th colspan="2">B</th></tr><tr><td rowspan="2">1</td><td>2</td></tr>'
+        "</table><footer>All of this is satire.</footer></body></html>"
+    )
+)
+def test_a_damaged_result_is_read_or_refused(page):
+    with suppress(Refused):
+        response = Response(URL, 200, {}, "text/html", "utf-8", page.encode())
+        assert read_evidence(response).text.encode()
+
+
+@given(st.text(), st.text(), st.integers(0, 20))
+def test_an_excerpt_keeps_to_its_limit(text, claim, limit):
+    assert len(excerpt(text, claim, limit)) <= limit
 
 
 @given(JSON, JSON, JSON, JSON)

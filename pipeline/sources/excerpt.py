@@ -1,0 +1,46 @@
+"""A long page cut down to what is likeliest to bear on a claim."""
+
+import re
+from collections import Counter
+
+from pipeline.sources.search import keywords
+
+_OPENING = 2
+_STEM = 5
+_LINE_CHARS = 1_000
+_PIECE = re.compile(rf"\S.{{0,{_LINE_CHARS}}}(?:$|[.!?](?= ))|\S.{{0,{_LINE_CHARS}}}")
+
+
+def excerpt(text: str, claim: str, limit: int) -> str:
+    """At most `limit` characters, in the page's order.
+
+    The opening and the last line (the small print) come first, and then the lines that have the
+    claim's rarer words, each with the lines that it needs.
+    """
+    if len(text) <= limit:
+        return text
+    lines = [piece for line in text.splitlines() for piece in _PIECE.findall(line)]
+    stems = list(dict.fromkeys(word[:_STEM] for word in keywords(claim)))
+    shared = [[stem for stem in stems if stem in line] for line in map(str.lower, lines)]
+    counts = Counter(stem for found in shared for stem in found)
+    ranked = sorted(range(len(lines)), key=lambda n: -sum(counts[s] ** -0.5 for s in shared[n]))
+    ends = [n for n in (*range(_OPENING), len(lines) - 1) if 0 <= n < len(lines)]
+    heads = _heads(lines)
+    kept: set[int] = set()
+    for wanted in (*({n} for n in ends), *({n, *heads[n]} for n in ranked)):
+        size = sum(len(lines[n]) + 1 for n in wanted - kept)
+        if size <= limit:
+            kept |= wanted
+            limit -= size
+    return "\n".join(lines[n] for n in sorted(kept))
+
+
+def _heads(lines: list[str]) -> list[range]:
+    """For each line: a row's caption and header, an item's lead-in, or else the line before."""
+    heads, start = [], 0
+    for n, line in enumerate(lines):
+        mark = line[:2]
+        if mark not in ("| ", "- ") or lines[n - 1][:2] != mark:
+            start = n
+        heads.append(range(max(start - 1, 0), min(start + 2, n) if mark == "| " else start))
+    return heads
