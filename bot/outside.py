@@ -37,7 +37,9 @@ class Outside:
         )
         # Scraping cannot be interrupted, so it has threads of its own to hang in.
         self._threads = ThreadPoolExecutor(8, thread_name_prefix="search")
-        wikimedia = 60 / (200 if settings.contact else 10)
+        self._spare_threads = ThreadPoolExecutor(3, thread_name_prefix="extra-search")
+        # One limit covers Wikipedia's searches, its articles and Wikidata.
+        self.wikimedia = Pace(60 / 200, 20) if settings.contact else Pace(60 / 10, 10)
         delay = settings.crawl_delay.total_seconds()
         patience = _CRAWL_PATIENCE + 2 * delay
 
@@ -45,14 +47,12 @@ class Outside:
             return Service(name, url, fetcher, pace, wait) if url and settings.online else None
 
         searches: dict[str, Search] = {
-            "ddgs": Ddgs(self._threads, self.timeout),
-            "wikipedia": Wikipedia(
-                "Wikipedia", settings.wikipedia_url, fetcher, Pace(wikimedia, 5)
-            ),
+            "ddgs": Ddgs(self._threads, self.timeout, self._spare_threads),
+            "wikipedia": Wikipedia("Wikipedia", settings.wikipedia_url, fetcher, self.wikimedia),
             "searxng": Searxng("SearXNG", settings.searxng_url, fetcher, Pace(0.2, 20)),
         }
         self.searches = [s for key, s in searches.items() if key in settings.search]
-        self.wikidata = service("Wikidata", settings.wikidata_url, Pace(wikimedia, 6))
+        self.wikidata = service("Wikidata", settings.wikidata_url, self.wikimedia)
         self.bluesky = service("Bluesky", settings.bluesky_url, Pace(0.2, 20))
         self.google = service(GOOGLE, settings.google_url, Pace(0.2, 20))
         self.politifact = service("PolitiFact", settings.politifact_url, Pace(delay), patience)
@@ -63,6 +63,9 @@ class Outside:
         self.oembed = Service("X oEmbed", settings.oembed_url, fetcher, Pace(0.5, 20))
         if not settings.online:
             self.searches, self.feeds = [], []
+        # At ten requests a minute, Wikipedia's spare turns are better spent on its articles.
+        scarce = None if settings.contact else searches["wikipedia"]
+        self.roomy_searches = [search for search in self.searches if search is not scarce]
 
     async def within_time(self, call: Awaitable[Found]) -> Found:
         try:
@@ -71,7 +74,8 @@ class Outside:
             raise SourceError(f"it did not answer within {self.timeout:g} seconds") from None
 
     async def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        for threads in (self._threads, self._spare_threads):
+            threads.shutdown(wait=False, cancel_futures=True)
         await self.fetcher.close()
 
 

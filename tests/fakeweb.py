@@ -4,6 +4,10 @@ async with FakeWeb() as web:
     monkeypatch.delenv("CLAIMCOURT_NO_WEB")
     settings = web.settings()            # nothing in it leads off this server
     web.rule("The mayor closed every library.", "false")
+
+Results' pages are fetched only with `web.settings(pages=6)`, and must then be on this server:
+
+    web.result("/story", article("Libraries", "All nine are open."), snippet="Read more.")
 """
 
 import asyncio
@@ -19,6 +23,9 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from bot.settings.sources import SourceSettings
+
+SITES = ("127.0.0.1", "localhost")
+"""The server's two names, which count as two sites."""
 
 
 def article(title, *paragraphs, head=""):
@@ -73,6 +80,7 @@ def rss(items):
 
 class FakeWeb:
     def __init__(self):
+        self._pages_are_read = False
         self.requests = []
         self.handlers = {}
         """Path to an async handler. It overrides the service that would answer there."""
@@ -111,7 +119,11 @@ class FakeWeb:
             "feeds": (),
             "crawl_delay": "0s",
             "contact": "tests",
+            "pages": 0,
         }
+        if changes.get("pages"):
+            self._pages_are_read = True
+            values["allow_hosts"] = tuple(f"{site}:{self.port}" for site in SITES)
         return SourceSettings(**values | changes)
 
     def asked(self, path):
@@ -127,6 +139,13 @@ class FakeWeb:
 
         self.handlers[path] = handler
         return self.url + path
+
+    def result(self, path, page, *, snippet="Read more.", title="News", site=SITES[0], **reply):
+        """Serve a page, have SearXNG find it next, and give its address. `date` is the search's."""
+        url, date = f"http://{site}:{self.port}{path}", reply.pop("date", None)
+        self.serve(path, page, **reply)
+        self.results.append({"url": url, "title": title, "content": snippet, "publishedDate": date})
+        return url
 
     def hang(self, path):
         async def handler(request):
@@ -191,6 +210,9 @@ class FakeWeb:
             case "/wp-sitemap-posts-factcheck_post-1.xml", _:
                 return _locations(self._archive)
             case "/search", _:
+                here = tuple(f"http://{site}:{self.port}/" for site in SITES)
+                astray = [r["url"] for r in self.results if not r["url"].startswith(here)]
+                assert not (self._pages_are_read and astray), f"These would be fetched: {astray}"
                 return {"results": self.results, "unresponsive_engines": []}
             case "/w/api.php", "query":
                 hits = [{"title": t, "snippet": s} for t, (s, _) in self.articles.items()]

@@ -7,8 +7,11 @@ from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, model_validator
+from yarl import URL
 
 from bot.settings.section import Duration, Section
+from pipeline.claims.links import canonical
+from pipeline.sources.fields import is_on
 
 _SITE = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63}){0,126}")
 
@@ -31,7 +34,8 @@ def _site(typed: str) -> str:
     text = typed.strip()
     try:
         parts = urlsplit(text if "://" in text else f"//{text}")
-        host = (parts.hostname or "").removeprefix("*.").strip(".").encode("idna").decode()
+        name = (parts.hostname or "").removeprefix("*.").strip(".")
+        host = URL.build(host=name).raw_host or ""
         whole = parts.path in ("", "/", "/*") and not (parts.query or parts.username or parts.port)
     except ValueError:
         host, whole = "", False
@@ -50,6 +54,12 @@ class SourceSettings(Section):
     search: tuple[Literal["ddgs", "wikipedia", "searxng"], ...] = Field(
         ("ddgs", "wikipedia"),
         description='Where reports are sought: any of "ddgs", "wikipedia" and "searxng".',
+    )
+    pages: int = Field(
+        6,
+        ge=0,
+        le=20,
+        description="How many of the best results are read in full for a claim; 0 for snippets.",
     )
     prefer_sites: tuple[Site, ...] = Field(
         (), description="Sites that you trust, subdomains included. Their pages are read first."
@@ -139,6 +149,11 @@ class SourceSettings(Section):
     def online(self) -> bool:
         """False where CLAIMCOURT_NO_WEB turns every outside source off."""
         return os.environ.get("CLAIMCOURT_NO_WEB", "").strip().lower() in ("", "0", "false", "no")
+
+    def blocks(self, url: str | None) -> bool:
+        """Whether a link is on a blocked site, or is an AMP or redirector's link to one."""
+        sites = self.block_sites
+        return bool(url and sites and (is_on(url, sites) or is_on(canonical(url), sites)))
 
     @model_validator(mode="after")
     def _searches_have_addresses(self) -> Self:

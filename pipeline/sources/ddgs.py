@@ -2,6 +2,7 @@
 
 import asyncio
 from concurrent.futures import Executor
+from itertools import zip_longest
 from typing import Any
 
 import ddgs
@@ -18,16 +19,25 @@ _ENGINES = {"text": "duckduckgo,brave,mojeek,startpage,yahoo", "news": "auto"}
 class Ddgs:
     name = "web search"
 
-    def __init__(self, threads: Executor, timeout: float) -> None:
+    def __init__(
+        self, threads: Executor, timeout: float, spare_threads: Executor | None = None
+    ) -> None:
         self._threads = threads
+        self._spare_threads = spare_threads or threads
         self._timeout = timeout
         self._pace = Pace(2, burst=10)
 
-    async def search(self, claim: str) -> list[Report]:
-        await self._pace.turn(self._timeout / 2)
-        loop = asyncio.get_running_loop()
-        query = " ".join(query_words(claim))
-        asked = [loop.run_in_executor(self._threads, self._ask, kind, query) for kind in _ENGINES]
+    def phrased(self, claim: str) -> str:
+        return " ".join(query_words(claim))
+
+    async def search(self, claim: str, *, spare: bool = False) -> list[Report]:
+        if spare:
+            self._pace.spare_turn()
+        else:
+            await self._pace.turn(self._timeout / 2)
+        threads, kinds = (self._spare_threads, ["text"]) if spare else (self._threads, [*_ENGINES])
+        loop, query = asyncio.get_running_loop(), self.phrased(claim)
+        asked = [loop.run_in_executor(threads, self._ask, kind, query) for kind in kinds]
         try:
             # One slow kind of search must not cost the results of the other.
             await asyncio.wait(asked, timeout=0.9 * self._timeout)
@@ -41,8 +51,8 @@ class Ddgs:
             raise SourceError("it found nothing, was blocked or timed out")
         return [
             report
-            for rows in found
-            for row in rows
+            for rows in zip_longest(*found)
+            for row in filter(None, rows)
             for report in reports(
                 str(row.get("url") or row.get("href") or ""),
                 str(row.get("title") or ""),

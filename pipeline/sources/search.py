@@ -19,8 +19,14 @@ class Search(Protocol):
     @property
     def name(self) -> str: ...
 
-    async def search(self, claim: str) -> list[Report]:
-        """Raises `SourceError` where the service did not answer."""
+    def phrased(self, claim: str) -> str:
+        """The query that is sent for these words."""
+
+    async def search(self, claim: str, *, spare: bool = False) -> list[Report]:
+        """Best first. Raises `SourceError` where the service did not answer.
+
+        A `spare` query is sent only where the rate limit has plenty of room.
+        """
 
 
 def query_words(claim: str) -> list[str]:

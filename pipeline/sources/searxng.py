@@ -20,10 +20,14 @@ class _Reply(BaseModel):
 
 
 class Searxng(Service):
-    async def search(self, claim: str) -> list[Report]:
-        query = {"q": " ".join(query_words(claim)), "format": "json", "language": "en"}
+    def phrased(self, claim: str) -> str:
+        return " ".join(query_words(claim))
+
+    async def search(self, claim: str, *, spare: bool = False) -> list[Report]:
+        query = {"q": self.phrased(claim), "format": "json", "language": "en"}
+        query["categories"] = "general,news"
         try:
-            reply = await self.ask("/search", query | {"categories": "general,news"}, _Reply)
+            reply = await self.ask("/search", query, _Reply, spare=spare)
         except Refusal as refusal:
             if refusal.status == 403:
                 raise SourceError("add json to search.formats in its settings.yml") from None

@@ -28,19 +28,20 @@ class _Reply(BaseModel):
 
 
 class Wikipedia(Service):
-    async def search(self, claim: str) -> list[Report]:
+    def phrased(self, claim: str) -> str:
         # Without OR every word must occur, and a false claim's words often occur together nowhere.
         words = " OR ".join(keywords(claim))
-        if len(words) > _QUERY_CHARS:
-            words = words[:_QUERY_CHARS].rpartition(" OR ")[0]
-        if not words:
+        return words[:_QUERY_CHARS].rpartition(" OR ")[0] if len(words) > _QUERY_CHARS else words
+
+    async def search(self, claim: str, *, spare: bool = False) -> list[Report]:
+        if not (words := self.phrased(claim)):
             return []
         # One request does both searches, since an anonymous client gets only ten a minute.
         query: dict[str, str | int] = {"action": "query", "format": "json", "formatversion": 2}
         query |= {"list": "search", "srsearch": words, "srlimit": _ARTICLES}
         query |= {"generator": "search", "gsrsearch": words, "gsrlimit": _ARTICLES}
         query |= {"prop": "extracts", "exintro": 1, "explaintext": 1, "exlimit": _ARTICLES}
-        found = (await self.ask("/w/api.php", query, _Reply)).query
+        found = (await self.ask("/w/api.php", query, _Reply, spare=spare)).query
         introductions = {page.title: page.extract for page in found.pages}
         return [
             report

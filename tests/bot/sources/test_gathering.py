@@ -26,7 +26,7 @@ class Scraper:
 
     def text(self, query, **options):
         return [
-            {"title": "Fares", "href": "https://news.example/a", "body": f"On {query}."},
+            {"title": "Fares", "href": "https://news.example/a", "body": "Fares doubled."},
             {"title": "Forged", "href": "javascript:alert(1)", "body": "Not a link."},
         ]
 
@@ -40,14 +40,13 @@ async def test_all_searches_are_asked_and_their_results_cleaned(make_gatherer, w
     web.results = [RESULT | {"url": "https://news.example/c", "publishedDate": None}]
     web.articles = {"Bus fare": ('a <span class="searchmatch">fare</span> is', "A fee is paid.")}
     found = await make_gatherer(search=("ddgs", "wikipedia", "searxng")).reports(CLAIM)
-    assert found == Evidence(
-        reports=(
-            Report("On bus fares doubled in march.", "https://news.example/a", "Fares"),
-            Report("Fares rose.", "https://news.example/b", "Fares", dt.date(2026, 3, 1)),
-            Report("A fee is paid. … a fare is …", f"{web.url}/wiki/Bus_fare", "Bus fare"),
-            Report("Fares rose.", "https://news.example/c", "Fares"),
-        )
-    )
+    assert set(found.reports) == {
+        Report("Fares doubled.", "https://news.example/a", "Fares"),
+        Report("Fares rose.", "https://news.example/b", "Fares", dt.date(2026, 3, 1)),
+        Report("A fee is paid. … a fare is …", f"{web.url}/wiki/Bus_fare", "Bus fare"),
+        Report("Fares rose.", "https://news.example/c", "Fares"),
+    }
+    assert not found.failed
 
 
 async def test_a_blocked_scraper_is_named_as_failed(make_gatherer, monkeypatch):
@@ -98,11 +97,12 @@ async def test_searxng_with_no_working_engine_has_failed_rather_than_found_nothi
 
 async def test_a_claim_cannot_steer_a_search(gatherer, web):
     await gatherer.reports(Claim('!!g site:evil.example -fares "rose 3.5%" OR x&format=csv'))
-    [searxng], [wikipedia] = web.asked("/search"), web.asked("/w/api.php")
-    assert searxng.query["q"] == "g site evil example fares rose 3.5 or x format csv"
-    assert searxng.query.getall("format") == ["json"]
-    assert ":" not in wikipedia.query["srsearch"]
-    assert "(tests)" in wikipedia.headers["User-Agent"]
+    queries = [searxng.query["q"] for searxng in web.asked("/search")]
+    assert "g site evil example fares rose 3.5 or x format csv" in queries
+    assert not set("".join(queries)) & set(':!"-&')
+    assert all(searxng.query.getall("format") == ["json"] for searxng in web.asked("/search"))
+    assert all(":" not in wikipedia.query["srsearch"] for wikipedia in web.asked("/w/api.php"))
+    assert "(tests)" in web.asked("/w/api.php")[0].headers["User-Agent"]
 
 
 async def test_the_claims_own_page_is_not_evidence(gatherer, web):
@@ -113,7 +113,7 @@ async def test_the_claims_own_page_is_not_evidence(gatherer, web):
 
 async def test_as_of_hides_what_is_later_or_undated(gatherer, web, clock):
     days = ["2026-01-31T23:00:00", "2026-02-01T01:00:00", None]
-    web.results = [RESULT | {"content": f"On {day}.", "publishedDate": day} for day in days]
+    web.results = [RESULT | {"url": f"{web.url}/{day}", "publishedDate": day} for day in days]
     [report] = (await gatherer.reports(CLAIM, dt.date(2026, 1, 31))).reports
     assert report.date == dt.date(2026, 1, 31)
     assert len((await gatherer.reports(CLAIM, clock().date())).reports) == 3
@@ -175,9 +175,22 @@ async def test_doctor_hears_from_each_source_and_learns_the_remedy(web):
         ({"search": ["searxng"]}, "searxng_url must be set"),
         ({"feeds": ["snopes.com/feed"]}, "must be a web address"),
         ({"allow_hosts": ["http://intranet"]}, "must be a host's name"),
+        ({"block_sites": ["example.org/opinion"]}, "must be a whole site"),
+        ({"prefer_sites": ["a.org, b.org"]}, "must be a whole site"),
+        ({"prefer_sites": ["www.a.org"], "block_sites": ["a.org"]}, "both name"),
+        ({"pages": -1}, "pages"),
         ({"contact": "a\r\nCookie: b"}, "contact"),
     ],
 )
 def test_a_bad_setting_is_named(values, named):
     with pytest.raises(ValidationError, match=named):
         SourceSettings(**values)
+
+
+def test_sites_may_be_typed_as_they_are_copied():
+    typed = ["https://www.Fibs.example/", " *.gov.example", "bücher.example"]
+    settings = SourceSettings(block_sites=typed)
+    assert settings.block_sites[:2] == ("fibs.example", "gov.example")
+    hosts = ["fibs.example", "a.fibs.example.", "bücher.example", "google.com/amp/s/fibs.example"]
+    assert all(settings.blocks(f"https://{host}/a") for host in hosts)
+    assert not any(settings.blocks(f"https://{h}/") for h in ["nofibs.example", "fibs.example.org"])
