@@ -15,6 +15,8 @@ _SIGNATURE = re.compile(r"\([^()]{1,30}\) [A-Z][a-z]+ \d{1,2}, \d{2,4}\.?\s*$")
 _MARKS = re.compile(r"""["“”„\[\]*]|(?<!\w)'|'(?!\w)""")
 _SAYS = re.compile(r"^says?\b(?: that\b)?[,:]? ", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
+_DOUBLED = re.compile(r'["“”]{2,}')
+_ENCLOSED = re.compile(r'["“]([^"“”]*)["”](\.?)')
 _FIGURE = re.compile(r"(?<=\d),(?=\d{3})")
 
 
@@ -25,6 +27,17 @@ def gist(text: str) -> str:
     text = _TAG.sub(lambda tag: " " + _HUMP.sub(" ", tag[1]), _MARKS.sub("", text))
     text = "".join(c for c in text if c.isspace() or unicodedata.category(c)[0] != "C")
     return _SAYS.sub("", " ".join(text.split()))[:LONGEST]
+
+
+def undoubled(text: str) -> str:
+    """With one quotation mark where a spreadsheet's escaping or a scraper left several."""
+    return _DOUBLED.sub(lambda run: "” “" if run[0] == "”“" else run[0][0], text)
+
+
+def unquoted(text: str) -> str:
+    """Without the quotation marks that enclose all of it."""
+    text = undoubled(text.strip())
+    return whole[1].strip() + whole[2] if (whole := _ENCLOSED.fullmatch(text)) else text
 
 
 def words(text: str) -> list[str]:
