@@ -24,11 +24,14 @@ def within_limits(reports: Iterable[Report]) -> tuple[Report, ...]:
 def updated(fresh: Sequence[Report], earlier: Sequence[Report]) -> tuple[Report, ...]:
     """Earlier reports stay, so that a source that is down takes nothing back.
 
-    A page that was read again replaces what was kept of it, since it may have been corrected.
+    A newer copy replaces the earlier one, which may have been corrected, but a snippet (one line)
+    never replaces a page.
     """
+    seen = {address(report.url) for report in fresh if report.url}
     reread = {address(report.url) for report in fresh if report.url and "\n" in report.text}
+    kept = (r for r in earlier if address(r.url) not in (reread if "\n" in r.text else seen))
     distinct: dict[tuple[str | None, str | None, str], Report] = {}
-    for report in (*fresh, *(old for old in earlier if address(old.url) not in reread)):
+    for report in (*fresh, *kept):
         distinct.setdefault((report.url, report.title, report.text), report)
     return within_limits(distinct.values())
 

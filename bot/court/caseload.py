@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cachetools import LRUCache
 
-from bot.court.hearing import Hearing, digest
+from bot.court.hearing import Hearing, dated, digest
 from bot.court.histories import Histories
 from bot.court.pause import Pause
 from bot.court.pump import Pump
@@ -17,6 +17,7 @@ from bot.court.types import Cause, Clock
 from bot.known import KnownClaims
 from bot.outbox import Outbox
 from bot.settings import Settings
+from pipeline.text.dates import reach
 from pipeline.types import Basis, Claim, Judgement
 from storage.cases import Case, Cases, Finding, Subject
 from storage.database import Database
@@ -147,11 +148,15 @@ class Caseload:
 
 
 def _filed(claim: Claim, now: dt.datetime) -> tuple[Claim, str]:
-    """The claim as it is judged, and the key that its repeats share. A recent claim is today's."""
-    date = claim.date if claim.date and now.date() - claim.date > _RECENT else None
+    """The claim as it is judged, and the key that its repeats share.
+
+    Recent repeats are one claim, unless its words ("today") mean another thing on each day.
+    """
+    claim = dated(claim, now.date())
+    recent = claim.date and now.date() - claim.date <= _RECENT
+    date = None if recent and reach(claim.text) is None else claim.date
     text = " ".join(claim.text.casefold().split()).rstrip(".!")
-    key = digest([(text, (claim.speaker or "").casefold(), date, claim.source_url)])
-    return replace(claim, date=date or now.date()), key
+    return claim, digest([(text, (claim.speaker or "").casefold(), date, claim.source_url)])
 
 
 def _ruling(judgement: Judgement) -> tuple[str, object] | None:

@@ -1,5 +1,6 @@
 """One look at a claim: known rulings first, then the evidence, then the judge."""
 
+import asyncio
 import datetime as dt
 import hashlib
 from collections.abc import Iterable, Sequence
@@ -7,12 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from bot.dossier import abridged, updated
 from bot.gathering import Gatherer
 from bot.known import KnownClaims
 from bot.workers import Workers
 from pipeline.exfake.source import topic_of
 from pipeline.judge import judge
-from pipeline.limits import REPORTS
 from pipeline.types import Basis, Claim, Evidence, FactCheck, Judgement, Report
 from storage.cases import Finding, Subject
 
@@ -22,6 +23,16 @@ def digest(parts: Iterable[object]) -> str:
     return hashlib.blake2b(
         "\n".join(sorted(map(ascii, parts))).encode(), digest_size=16
     ).hexdigest()
+
+
+def dated(claim: Claim, today: dt.date) -> Claim:
+    """A claim that comes with no date is being made today."""
+    return replace(claim, date=claim.date or today)
+
+
+def _comparison(subject: Subject, checks: Iterable[FactCheck]) -> str:
+    """With the date, since a ruling that settled a claim last year may not when it is made anew."""
+    return digest([subject.claim.date, *checks])
 
 
 class Hearing:
@@ -62,20 +73,25 @@ class Hearing:
         if await self._known.add(gathered.checks):
             checks = await self._nearest(subject, as_of)
         timely = (r for r in supplied if not (as_of and r.date and r.date > as_of))
-        # Earlier reports stay, so that a source that is down takes nothing back.
-        found = (*timely, *gathered.reports, *(earlier.reports if earlier else ()))
-        distinct: dict[tuple[str | None, str | None, str], Report] = {}
-        for report in found:
-            distinct.setdefault((report.url, report.title, report.text), report)
-        reports = tuple(distinct.values())[:REPORTS]
-        evidence = Evidence(reports, checks, gathered.posts, gathered.failed)
-        compared, weighed = digest(checks), digest([*checks, *distinct, *gathered.posts])
+        reports = updated(
+            self._unblocked((*timely, *gathered.reports)),
+            self._unblocked(earlier.reports if earlier else ()),
+        )
+        preferred = self._gatherer.settings.prefer_sites
+        evidence = Evidence(reports, checks, gathered.posts, gathered.failed, preferred)
+        kept = await asyncio.to_thread(abridged, reports, subject.claim.text)
+        compared = _comparison(subject, checks)
+        read = ((report.url, report.title, report.text) for report in kept)
+        weighed = digest([compared, *read, *gathered.posts, *preferred])
         if earlier and earlier.weighed == weighed:
             return replace(earlier, judgement=replace(earlier.judgement, failed=gathered.failed))
         judgement = await self._judge(subject, evidence)
         cited = {line.url for line in judgement.official}
         quoted = tuple(post for post in gathered.posts if post.url and post.url in cited)
-        return Finding(judgement, compared, weighed, reports, quoted)
+        return Finding(judgement, compared, weighed, kept, quoted)
+
+    def _unblocked(self, reports: Iterable[Report]) -> list[Report]:
+        return [report for report in reports if not self._gatherer.settings.blocks(report.url)]
 
     async def _nearest(self, subject: Subject, as_of: dt.date | None) -> tuple[FactCheck, ...]:
         vector = np.frombuffer(subject.vector, np.float32)
@@ -84,7 +100,7 @@ class Hearing:
     async def _compared(
         self, subject: Subject, checks: tuple[FactCheck, ...], earlier: Finding | None
     ) -> Finding:
-        compared = digest(checks)
+        compared = _comparison(subject, checks)
         if earlier and earlier.compared == compared:
             return earlier
         judgement = await self._judge(subject, Evidence(checks=checks))

@@ -13,7 +13,7 @@ from bot.court.admission import Admission
 from bot.court.cards import Cards
 from bot.court.caseload import Caseload
 from bot.court.docket import Docket
-from bot.court.hearing import Hearing
+from bot.court.hearing import Hearing, dated
 from bot.court.histories import Histories
 from bot.court.intake import Intake, is_rated
 from bot.court.linked import LinkedPosts
@@ -55,7 +55,9 @@ class Court:
 
         self.cards = Cards(db, workers)
         self._outbox = outbox = Outbox(db, self.cards.answer_to, clock)
-        self.histories = histories = Histories(db, settings.legitimacy, known, clock)
+        self.histories = histories = Histories(
+            db, settings.legitimacy, known, clock, settings.sources.prefer_sites
+        )
         self.subscriptions = followers = Subscriptions(db, self.cards, outbox, clock)
         self.moderation = Moderation(db, self.cards, histories, followers, outbox, clock)
         self.privacy = Privacy(db, settings, outbox, clock)
@@ -111,12 +113,13 @@ class Court:
         """Read and judge as `submit` does, but at once, leaving no case and no history behind."""
         require_within(len(reports), REPORTS, "That claim", "reports")
         require_within(sum(len(r.text) for r in reports), REPORT_CHARS, "That claim's evidence")
-        said = Claim(text, speaker, date or as_of)
+        said = Claim(text, speaker, date)
         reading = await self._intake.read(said, images=[image] if image else [], as_of=as_of)
         judgements = []
         for assertion in reading.assertions[: 1 if main_only else None]:
             legitimacy = await self.histories.public_legitimacy(assertion, as_of)
-            subject = await self._hearing.subject(assertion.claim, legitimacy)
+            claim = dated(assertion.claim, as_of or self.clock().date())
+            subject = await self._hearing.subject(claim, legitimacy)
             finding = await self._hearing.in_full(subject, as_of=as_of, supplied=reports)
             judgements.append(await self._rationales.reworded(finding.judgement))
         nothing = Judgement(text, reading.verdict or Verdict.NO_CLAIM, note=reading.note)

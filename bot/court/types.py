@@ -171,6 +171,15 @@ class Standing:
 
 
 @dataclass(frozen=True, slots=True)
+class Start:
+    """A rated site's legitimacy before any of its pages was checked."""
+
+    score: float
+    reason: str
+    """A clause that says who rated the site, and as what."""
+
+
+@dataclass(frozen=True, slots=True)
 class History:
     """A source's legitimacy (ExFake, Eq. 1), overall and by topic."""
 
@@ -184,6 +193,7 @@ class History:
     """The score after each of those entries."""
     kept: bool = True
     """Whether new posts are being recorded. False for a member who has not joined."""
+    start: Start | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,8 +32,8 @@ from storage.database import StorageError
 PLATFORM = "terminal"
 YOU = Viewer(Person(PLATFORM, "you"), server=PLATFORM, moderator=True)
 
-_OPENERS = ("turbine", "measles vaccine", "behind bars")
-"""The shipped rulings offered first: a false, a true and a mostly true one, about no person."""
+_OPENERS = ("turbine", "measles vaccine", "5G")
+"""The shipped rulings offered first: three that time does not change, about no person."""
 _HELP = """\
 Type a claim or paste a link. You follow every claim that you ask about, so later looks and
 corrections show up here, or when you next start the chat.

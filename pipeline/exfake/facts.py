@@ -6,17 +6,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from pipeline.defense.kinds import claim_kind
 from pipeline.exfake.attribution import attribution
 from pipeline.exfake.lending import carries
 from pipeline.exfake.rationale import sides
 from pipeline.exfake.statements import gist, words
 from pipeline.exfake.verifier import verify
 from pipeline.models import Models
+from pipeline.text.dates import reach
 from pipeline.types import NEUTRAL, Claim, FactCheck, Line, Match, Rating, Relation, Verdict
 
 SHOWN = 5
 FRESH = dt.timedelta(days=365)
-"""How long a ruling speaks for "now"."""
+"""How long a ruling speaks for a state that changes."""
 
 _OPPOSITE = {
     Rating.PANTS_FIRE: Rating.MOSTLY_TRUE,
@@ -25,12 +27,6 @@ _OPPOSITE = {
     Rating.TRUE: Rating.FALSE,
 }
 """The rating of a denial. Denying a partly true statement settles nothing."""
-_NOW = re.compile(
-    r"\b(?:now|today|tonight|yesterday|tomorrow|currently|nowadays|these days|at the moment|"
-    r"at present|(?:this|last|next) (?:morning|night|week|weekend|month|quarter|year)|"
-    r"(?:is|are) (?:rising|falling|soaring|up|down|at (?:an? )?(?:record|all.time|\d)))\b",
-    re.IGNORECASE,
-)
 _SELF = re.compile(r"\b(?:I|[Mm]y|[Mm]e)\b")
 
 
@@ -54,7 +50,7 @@ def match(claim: Claim, checks: Sequence[FactCheck], models: Models) -> tuple[Ma
         found
         for found in matches
         if (verdict := _verdict(found))
-        and not _obstacle(claim, found.check)
+        and not _obstacle(claim, found.check, models)
         and carries(claim.text, found, verdict, models)
     ]
     usable = _closest(claim, usable)
@@ -80,13 +76,16 @@ def ruling(claim: Claim, matches: Sequence[Match], models: Models) -> Ruled | No
     return Ruled(rating, tuple(true), tuple(false), aside)
 
 
-def caveat(claim: Claim, matches: Sequence[Match]) -> str | None:
-    """Why a check of this very claim did not settle it, in one sentence for the reader."""
+def caveat(claim: Claim, matches: Sequence[Match], models: Models | None = None) -> str | None:
+    """Why a check of this very claim did not settle it, in one sentence for the reader.
+
+    Without `models` it cannot tell that the claim is about a state that changes.
+    """
     found = [m for m in matches if m.relation is not Relation.RELATED and m.check.rating]
     if not found or any(m.settles for m in matches):
         return None
     first, rated = found[0], _rated(found[0].check)
-    if obstacle := _obstacle(claim, first.check):
+    if obstacle := _obstacle(claim, first.check, models):
         return f"{_rated(first.check, 'this statement ')}, but {obstacle}."
     if not _lent(first):
         return f"This denies a statement that {rated}, which settles nothing."
@@ -126,7 +125,7 @@ def _closest(claim: Claim, matches: list[Match]) -> list[Match]:
     return [m for m in matches if _is_fresh(claim, m.check)] or matches
 
 
-def _obstacle(claim: Claim, check: FactCheck) -> str | None:
+def _obstacle(claim: Claim, check: FactCheck, models: Models | None) -> str | None:
     text, statement = gist(claim.text), gist(check.statement)
     said = attribution(text)
     if said and not attribution(statement) and words(said.who)[-1:] != words(statement)[:1]:
@@ -138,11 +137,24 @@ def _obstacle(claim: Claim, check: FactCheck) -> str | None:
             and said.who.lower() not in statement.lower()
         ):
             return "that does not show who said it"
-    # With no date, a word-for-word repeat is taken to be the rated occasion itself.
-    about_now = _NOW.search(text) and (claim.date or not _NOW.search(statement))
-    if about_now and (check.stated or check.published) and not _is_fresh(claim, check):
+    if _is_of_another_time(claim, check, models):
         return "that was about another time and does not settle it now"
     return None
+
+
+def _is_of_another_time(claim: Claim, check: FactCheck, models: Models | None) -> bool:
+    """Whether the claim is about its own day, or a state that changes, and the ruling is not."""
+    days = [day for day in (check.stated, check.published) if day]
+    text = gist(claim.text)
+    span = reach(text)
+    if not days:
+        return False
+    if not claim.date:
+        # With no date, a word-for-word repeat is taken to be the rated occasion itself.
+        return span is not None and reach(gist(check.statement)) is None
+    if claim.date - max(days) <= min(span or FRESH, FRESH) and min(days) - claim.date <= FRESH:
+        return False
+    return span is not None or (models is not None and claim_kind(text, models).changing > 0.5)
 
 
 def _is_fresh(claim: Claim, check: FactCheck) -> bool:

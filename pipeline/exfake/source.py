@@ -1,9 +1,10 @@
 """Ex-Source: how far whoever made a claim can be trusted, overall and by topic."""
 
+from pipeline.defense.sites import Reliability
 from pipeline.exfake.statements import gist
 from pipeline.models import Models
 from pipeline.models.memo import Floats
-from pipeline.types import NEUTRAL
+from pipeline.types import NEUTRAL, Rating
 
 OTHER = "other"
 TOPICS = {
@@ -23,10 +24,25 @@ TOPICS = {
 }
 """Each topic with the description whose embedding stands for it."""
 _LEAST_COSINE = 0.2
+STARTS = {
+    Reliability.RELIABLE: Rating.MOSTLY_TRUE.confidence,
+    Reliability.ENCYCLOPEDIA: 70.0,
+    Reliability.CONTESTED: 44.0,
+    Reliability.UNRELIABLE: 28.0,
+    Reliability.SATIRE: Rating.PANTS_FIRE.confidence,
+}
+"""A rated site's legitimacy before any check. Where anyone can post, the site says nothing."""
+_START_WEIGHT = 3
+"""A rating sums up many pages, so one check must not undo it."""
 
 
-def legitimacy(total: float, count: int, overall_mean: float) -> float:
-    """The Bayesian average of a source's confidences, 0-100 (ExFake, Eq. 1, with E = 1)."""
+def legitimacy(total: float, count: int, overall_mean: float, start: float | None = None) -> float:
+    """The Bayesian average of a source's confidences, 0-100 (ExFake, Eq. 1, with E = 1).
+
+    A site's `start` takes the place of the overall mean.
+    """
+    if start is not None:
+        return (total + start * _START_WEIGHT) / (count + _START_WEIGHT)
     return (total + overall_mean) / (count + 1) if count else NEUTRAL
 
 

@@ -2,9 +2,11 @@ import datetime as dt
 
 import pytest
 
+from bot import wording
 from pipeline.limits import Refused
-from pipeline.types import NEUTRAL, Account, Rating
+from pipeline.types import NEUTRAL, Account, Claim, Rating
 from storage.accounts import Accounts
+from storage.records import Assertion
 from tests.bot.court.scene import (
     ANN,
     BEN,
@@ -141,3 +143,18 @@ async def test_a_post_by_an_official_account_is_weighed_by_its_owner_s_rulings(o
     web.tweets["7"] = ("mayorreyes", BRIDGE)
     linked = await card(online, "https://x.com/mayorreyes/status/7")
     assert (linked.speaker, linked.judgement.scores.source) == ("Dana Reyes", 10)
+
+
+async def test_a_rated_site_starts_from_its_rating(make_court, clock):
+    async with make_court(sources={"prefer_sites": ["paper.example"]}) as court:
+        satire = await court.histories.public("https://www.theonion.com/a")
+        assert (satire.kind, satire.overall.count, satire.overall.score) == ("site", 0, 10)
+        assert "satire" in wording.starting_score(satire.start)
+        preferred = await court.histories.public("news.paper.example")
+        assert preferred.overall.score == 78 and "operator" in preferred.start.reason
+        for site, score in (("paper.example", 78), ("unrated.example", NEUTRAL)):
+            made = Assertion(Claim(BRIDGE, source_url=f"https://{site}/a"), "site")
+            assert await court.histories.public_legitimacy(made) == score
+            assert await court.histories.public_legitimacy(made, clock().date()) == score
+        with pytest.raises(Refused, match="neutral"):
+            await court.histories.public("unrated.example")

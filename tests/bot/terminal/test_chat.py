@@ -29,7 +29,7 @@ async def test_the_first_suggestions_are_answered_from_the_shipped_rulings(court
     assert [head.partition(" ·")[0] for head in heads] == [
         "#1 Pants on Fire",
         "#2 True",
-        "#3 Mostly True",
+        "#3 False",
     ]
     assert all("PolitiFact rated this" in head for head in heads)
     assert "1  Wind turbine noise causes cancer." in err

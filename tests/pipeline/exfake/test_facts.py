@@ -21,7 +21,7 @@ BRIDGE = check('Says Mayor Rosa Quintero "spent $40 million on a bridge in Elmto
 def decided(claim, checks, models):
     claim = Claim(claim) if isinstance(claim, str) else claim
     matches = match(claim, checks, models)
-    return ruling(claim, matches, models), matches, caveat(claim, matches)
+    return ruling(claim, matches, models), matches, caveat(claim, matches, models)
 
 
 @pytest.mark.parametrize(
@@ -108,6 +108,26 @@ def test_an_old_ruling_does_not_settle_a_claim_about_now(models):
     ruled, _, note = decided(Claim(text, date=dt.date(2026, 1, 1)), checks, models)
     assert ruled is None
     assert "3 May 2019" in note
+
+
+def test_an_old_ruling_does_not_settle_a_present_figure(models):
+    rated = check("The unemployment rate is 3.5%.", Rating.TRUE)
+    assert decided(Claim(rated.statement, date=THEN), [rated], models)[0].rating is Rating.TRUE
+    ruled, _, note = decided(Claim(rated.statement, date=dt.date(2026, 1, 1)), [rated], models)
+    assert ruled is None
+    assert "another time" in note
+
+
+def test_last_month_s_ruling_does_not_settle_today(models):
+    rated = check("Elmtown closed its schools today.", Rating.TRUE)
+    claim = Claim(rated.statement, date=THEN + dt.timedelta(days=30))
+    assert decided(claim, [rated], models)[0] is None
+
+
+def test_a_lasting_myth_keeps_its_old_ruling(models):
+    rated = check("Climate change is a hoax.")
+    claim = Claim(rated.statement, date=dt.date(2026, 1, 1))
+    assert decided(claim, [rated], models)[0].rating is Rating.FALSE
 
 
 def test_an_old_ruling_still_settles_a_claim_about_the_past(models):

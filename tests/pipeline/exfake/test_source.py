@@ -12,6 +12,11 @@ def test_a_long_true_record_outweighs_a_short_one():
     assert 89 < legitimacy(100 * 90, 100, 45) < 90
 
 
+def test_a_history_moves_a_site_from_its_start():
+    assert [legitimacy(10 * n, n, 45, start=78) for n in (0, 1)] == [78, 61]
+    assert legitimacy(1000, 100, 45, start=78) < 13
+
+
 @pytest.mark.parametrize(
     ("text", "topic"),
     [
