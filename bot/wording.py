@@ -4,11 +4,17 @@ import datetime as dt
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from bot.court.types import Start
+from pipeline.exfake.statements import undoubled, unquoted
 from pipeline.types import Basis, FactCheck, Judgement, Line, Rating, Relation, Verdict
 
 NO_SUPPORT = "Nothing found."
+SCALE = "0 = false, 100 = true"
+"""Goes with every confidence, or a flat Earth's 10 would read as "10% sure of the verdict"."""
+_INNER_QUOTES = str.maketrans('"“”', "'‘’")
 _SENTENCE_END = re.compile(
     r"(?<![A-Z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})[.!?][\"”’)]?(?= [\"“A-Z])"
 )
@@ -70,23 +76,42 @@ def basis(judgement: Judgement) -> str:
 
 
 def headline(judgement: Judgement) -> str:
-    """The first line of an answer. With no verdict it has no percentage to be taken for one."""
+    """The first line of an answer."""
     if judgement.verdict is Verdict.NO_CLAIM:
         return label(judgement)
-    if judgement.rating is None:
-        return f"{label(judgement)} · {basis(judgement)}"
-    return f"{label(judgement)} · {judgement.confidence:.0f}% likely true · {basis(judgement)}"
+    return f"{label(judgement)} · {basis(judgement)}"
+
+
+def confidence(judgement: Judgement) -> str:
+    """The score with its scale; empty with no verdict, where it would be taken for one."""
+    return f"{judgement.confidence:.0f} ({SCALE})" if judgement.rating else ""
+
+
+def quotation(text: str, fit: Callable[[str], str] = str) -> str:
+    """Someone's words in one pair of quotation marks. `fit` shortens or escapes them."""
+    return f"“{fit(unquoted(text).translate(_INNER_QUOTES))}”"
+
+
+def statement(check: FactCheck, fit: Callable[[str], str] = str) -> str:
+    """A rated statement. Where its publisher marked which words were spoken, those marks stand."""
+    text = unquoted(check.statement)
+    marked = text != text.translate(_INNER_QUOTES)
+    return fit(text) if check.paraphrased or marked else quotation(text, fit)
 
 
 def sides(judgement: Judgement) -> tuple[Side, Side]:
     """Both headings, the stronger first."""
-    true = Side("What's true", judgement.whats_true)
-    false = Side("What's false", judgement.whats_false)
+    true = _side("What's true", judgement.whats_true)
+    false = _side("What's false", judgement.whats_false)
     if judgement.verdict in (Verdict.TRUE, Verdict.FALSE):
         leans_false = judgement.verdict is Verdict.FALSE
     else:
         leans_false = bool(false.lines) and not true.lines
     return (false, true) if leans_false else (true, false)
+
+
+def _side(heading: str, lines: Sequence[Line]) -> Side:
+    return Side(heading, tuple(replace(line, text=undoubled(line.text)) for line in lines))
 
 
 def failures(judgement: Judgement) -> str:
@@ -95,20 +120,26 @@ def failures(judgement: Judgement) -> str:
 
 
 def timeline(looks: Sequence[tuple[dt.datetime, float | None]], next_look: str | None) -> str:
-    """For example, "44% at first → 58% after 1 h → next look in 23 h".
+    """For example, "44 at first → 58 after 1 h → next look in 23 h (0 = false, 100 = true)".
 
     Each look is its time and its confidence, or None where it gave no verdict. `next_look` is
     the platform's way of saying when, such as "in 23 h".
     """
     start = "now" if len(looks) == 1 else "at first"
     parts = [
-        ("Unverified" if confidence is None else f"{confidence:.0f}%")
+        ("Unverified" if score is None else f"{score:.0f}")
         + (f" after {span(time - looks[0][0])}" if index else f" {start}")
-        for index, (time, confidence) in enumerate(looks)
+        for index, (time, score) in enumerate(looks)
     ]
     if len(parts) > 5:
         parts[1:-3] = ["…"]
-    return " → ".join([*parts, f"next look {next_look}"] if next_look else parts)
+    scale = f" ({SCALE})" if any(score is not None for _, score in looks) else ""
+    return " → ".join([*parts, f"next look {next_look}"] if next_look else parts) + scale
+
+
+def starting_score(start: Start) -> str:
+    """Where a site's legitimacy starts, and on whose word."""
+    return f"It starts at {start.score:.0f} because {start.reason}, and its checks move it."
 
 
 def shorten(text: str, limit: int, size: Callable[[str], int] = len) -> str:

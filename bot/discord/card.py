@@ -7,6 +7,7 @@ import discord
 from bot import wording
 from bot.court.types import Card, Override
 from bot.discord.markup import link, plain, safe, size, within
+from pipeline.exfake.statements import undoubled
 from pipeline.types import FactCheck, Judgement, Line, Match, Relation, Verdict, site_of
 
 FIELD = 1024
@@ -20,7 +21,7 @@ _WORTH_SHOWING = 0.1
 def embed(card: Card, budget: int = 5500) -> discord.Embed:
     """The card in at most `budget` characters, which must be 1,700 or more."""
     judgement, part = card.judgement, min(budget // 8, FIELD)
-    opening = [f"> {safe(judgement.claim, part + 60)}", *_notes(card, part)]
+    opening = [f"> {safe(undoubled(judgement.claim), part + 60)}", *_notes(card, part)]
     shown = discord.Embed(
         title=safe(title(card), 150),
         description="\n\n".join(filter(None, opening)),
@@ -72,9 +73,9 @@ def citation(line: Line, longest: int) -> str:
 def statement(check: FactCheck, limit: int) -> str:
     """Quotation marks are only for a speaker's own words."""
     speaker = f"{safe(check.speaker, 40)}: " if check.speaker else ""
-    if check.paraphrased:
-        return f"{speaker}{safe(check.statement, limit - size(speaker) - 15)} *(paraphrase)*"
-    return f"{speaker}“{safe(check.statement, limit - size(speaker) - 2)}”"
+    mark = " *(paraphrase)*" if check.paraphrased else ""
+    room = limit - size(speaker) - (size(mark) or size("“”"))
+    return speaker + wording.statement(check, lambda text: safe(text, room)) + mark
 
 
 def _origin(card: Card) -> str:

@@ -113,7 +113,9 @@ def legitimacy(history: History, *, choice: bool) -> Message:
     own, overall = history.kind == "member", history.overall
     noun = "ruling" if history.kind == "figure" else "checked post"
     text = f"**{overall.score:.0f}** out of 100, from {wording.counted(overall.count, noun)}."
-    if not overall.count:
+    if history.start:
+        text += f" {wording.starting_score(history.start)}"
+    elif not overall.count:
         text += " Everyone starts at 50."
     if own:
         kept = "is" if history.kept else "is not"

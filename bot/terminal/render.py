@@ -38,20 +38,25 @@ def answer_text(answer: Answer, now: dt.datetime) -> str:
 
 
 def judgement_text(judgement: Judgement) -> str:
+    return _with_confidence(judgement, wording.confidence(judgement))
+
+
+def _with_confidence(judgement: Judgement, confidence: str) -> str:
     headline = printable(wording.headline(judgement))
     if judgement.verdict is Verdict.NO_CLAIM:
         return _lines([headline, _wrapped(judgement.note)])
     sides = [_entry(side.heading, _citing(side.lines)) for side in wording.sides(judgement)]
     notes = " ".join(filter(None, [judgement.note, wording.failures(judgement)]))
-    head = _lines([headline, _wrapped(f"“{judgement.claim}”")])
-    return _paragraphs([head, _lines([*sides, _checks(judgement)]), _wrapped(notes)])
+    head = _lines([headline, _wrapped(wording.quotation(judgement.claim))])
+    closing = _entry("Confidence", [confidence]) if confidence else ""
+    return _paragraphs([head, _lines([*sides, _checks(judgement)]), _wrapped(notes), closing])
 
 
 def card_text(card: Card, now: dt.datetime) -> str:
     looks = [(look.time, look.confidence if look.rating else None) for look in card.timeline]
     coming = f"in {wording.span(card.next_look - now)}" if card.next_look else None
-    timeline = _entry("Confidence", [wording.timeline(looks, coming)]) if looks else ""
-    return _paragraphs([f"#{card.id} {judgement_text(card.judgement)}", timeline])
+    timeline = wording.timeline(looks, coming) if looks else wording.confidence(card.judgement)
+    return f"#{card.id} {_with_confidence(card.judgement, timeline)}"
 
 
 def update_text(update: Update, now: dt.datetime) -> str:
@@ -91,11 +96,14 @@ def grounds_text(grounds: Grounds) -> str:
 
 
 def history_text(history: History) -> str:
-    count = wording.counted(history.overall.count, "rated statement")
+    noun = "rated statement" if history.kind == "figure" else "checked post"
+    count = wording.counted(history.overall.count, noun)
     head = f"{history.name}: legitimacy {history.overall.score:.0f} of 100, from {count}."
+    if history.start:
+        head += f" {wording.starting_score(history.start)}"
     topics = [f"{name} {each.score:.0f} ({each.count})" for name, each in history.topics.items()]
     latest = [
-        f"{wording.day(entry.time.date())} · {entry.confidence:.0f}% · {entry.claim}"
+        f"{wording.day(entry.time.date())} · {entry.confidence:.0f} · {entry.claim}"
         for entry in history.entries[-5:]
     ]
     details = [_entry("By topic", [" · ".join(topics)]), _entry("Latest", latest)]
@@ -138,7 +146,7 @@ def _checks(judgement: Judgement) -> str:
 
 
 def _rated(check: FactCheck, what: str = "this") -> list[str]:
-    statement = f"{check.statement} (paraphrased)" if check.paraphrased else f"“{check.statement}”"
+    statement = wording.statement(check) + (" (paraphrased)" if check.paraphrased else "")
     return [f"{wording.rated(check, what)}: {statement}", check.url]
 
 

@@ -16,7 +16,7 @@ _NEGATION = re.compile(r"\b(?:not?|never|false\w*|den(?:y|ie[sd])|but|however)\b
 
 
 def reply_text(judgement: Judgement, *, screenshot: bool = False, several: bool = False) -> str:
-    """Verdict, confidence, both sides and the best source, within X's limit.
+    """Verdict, both sides and the best source, within X's limit; the confidence if it fits.
 
     The claim is quoted where the reader could not tell what was checked: it was read from a
     `screenshot`, or is one of `several`.
@@ -25,7 +25,7 @@ def reply_text(judgement: Judgement, *, screenshot: bool = False, several: bool 
         return note_text(judgement.note or f"{wording.label(judgement)}.")
     head = [_line(wording.headline(judgement), 110)]
     if screenshot or several:
-        head.append(f"“{_line(judgement.claim, 60 if screenshot else 70)}”")
+        head.append(_claim(judgement, 60 if screenshot else 70))
     if screenshot:
         head[-1] += " (picture not verified)"
     if judgement.rating is None:
@@ -33,9 +33,13 @@ def reply_text(judgement: Judgement, *, screenshot: bool = False, several: bool 
         head += filter(None, [_line(why, _left(head) - 100)])
     source = _source(judgement)
     lines = head + _sides(judgement, _left(head + source))
+    closing = []
     if not judgement.ruling and _left([*lines, _INVITATION, *source]) >= 0:
-        lines.append(_INVITATION)
-    return "\n".join(lines + source)
+        closing.append(_INVITATION)
+    score = f"Confidence {wording.confidence(judgement)}"
+    if judgement.rating and _left([*lines, score, *closing, *source]) >= 0:
+        lines.append(score)
+    return "\n".join(lines + closing + source)
 
 
 def note_text(note: str) -> str:
@@ -47,7 +51,7 @@ def post_text(update: Update) -> str:
     """A later look, for the bot's own timeline, where the claim is not in sight."""
     judgement = update.card.judgement
     head = f"{_news(update)}: {wording.headline(judgement)}"
-    return "\n".join([_line(head, 140), f"“{_line(judgement.claim, 100)}”", *_source(judgement)])
+    return "\n".join([_line(head, 140), _claim(judgement, 100), *_source(judgement)])
 
 
 def update_text(update: Update) -> str:
@@ -57,7 +61,7 @@ def update_text(update: Update) -> str:
 def card_text(card: Card) -> str:
     """The whole card, for a direct message."""
     judgement = card.judgement
-    parts = [f"{_line(wording.headline(judgement), 200)}\n“{_line(judgement.claim, 500)}”"]
+    parts = [f"{_line(wording.headline(judgement), 200)}\n{_claim(judgement, 500)}"]
     if card.override:
         parts.append(f"A person reviewed this verdict: {_line(card.override.reason, 300)}")
     for side in wording.sides(judgement):
@@ -66,9 +70,10 @@ def card_text(card: Card) -> str:
     looks = [(look.time, look.confidence if look.rating else None) for look in card.timeline]
     last = card.timeline[-1].time if card.timeline else card.asked
     coming = f"in {wording.span(card.next_look - last)}" if card.next_look else None
+    timeline = wording.timeline(looks, coming)
     parts += [
         _line(f"{judgement.note or ''} {wording.failures(judgement)}", 500),
-        wording.timeline(looks, coming),
+        f"Confidence: {timeline}" if judgement.rating and looks else timeline,
         "Send “stop” to hear no more.",
     ]
     return "\n\n".join(filter(None, parts))
@@ -82,7 +87,7 @@ def history_text(history: History) -> str:
     lines = [f"Your legitimacy is {history.overall.score:.0f} of 100, from {posts}."]
     lines += [f"{_line(name, 40)}: {s.score:.0f}" for name, s in history.topics.items()]
     lines += [
-        f"{wording.day(entry.time.date())} · {entry.confidence:.0f}% · {_line(entry.claim, 120)}"
+        f"{wording.day(entry.time.date())} · {entry.confidence:.0f} · {_line(entry.claim, 120)}"
         for entry in history.entries[-10:]
     ]
     return "\n".join([*lines, "Only you can see this. Send “leave” to erase it."])
@@ -149,6 +154,10 @@ def _citable(url: str) -> bool:
     """A link to a post would be a quote, which notifies its author and which X refuses."""
     quote = re.match(r"https?://(?:\w+\.)?(?:x|twitter)\.com/.*/status", url, re.IGNORECASE)
     return not quote and is_link(url)
+
+
+def _claim(judgement: Judgement, room: int) -> str:
+    return wording.quotation(judgement.claim, lambda text: _line(text, room))
 
 
 def _left(lines: list[str]) -> int:

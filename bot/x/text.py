@@ -13,8 +13,11 @@ LIMIT = 280
 _LINK = re.compile(r"https?://(?:www\.)?([^\s/?#]*)\S*", re.IGNORECASE)
 _SIGN = re.compile(r"[@＠#＃]+(?=\S)")
 _CASHTAG = re.compile(r"\$+(?=[^\W\d])")
-# The dot of anything that could be a domain, but not of "U.S." or "1.5".
-_DOT = re.compile(r"(?<=[^\s.])\.(?=[^\s\d.,;:!?'\"’”)\]]{2})")
+_RANK = re.compile(r"[0-9]{1,9}(?:[ .,;:!?)]|$)")
+# A top-level domain opens with a letter and has two characters: not "U.S.-born" or "1.5".
+_DOT = re.compile(r"(?<=[^\s.])\.(?=[^\W\d_][^\s\d.,;:!?'\"’”)\]-])")
+_INERT_DOT = "\N{ONE DOT LEADER}"
+"""It reads as a full stop, and makes no link."""
 
 
 def weight(text: str) -> int:
@@ -37,12 +40,19 @@ def defused(text: str) -> str:
     visible = (c for c in text if c.isspace() or unicodedata.category(c)[0] != "C")
     text = " ".join(unicodedata.normalize("NFC", "".join(visible)).split())
     text = _LINK.sub(r"\1", text)
-    text = _SIGN.sub(lambda sign: f"{sign[0][-1]} " if _glued(sign) else "", text)
-    return _DOT.sub("[.]", _CASHTAG.sub("", text))
+    text = _SIGN.sub(_disarmed, text)
+    return _DOT.sub(_INERT_DOT, _CASHTAG.sub("", text))
+
+
+def _disarmed(sign: re.Match[str]) -> str:
+    # A hashtag needs a letter, so "#1" is safe as it is.
+    if sign[0] == "#" and _RANK.match(sign.string, sign.end()):
+        return "#"
+    return f"{sign[0][-1]} " if _glued(sign) else ""
 
 
 def _glued(sign: re.Match[str]) -> bool:
-    """In "me@home" or "#1" the sign carries meaning, so a space disarms it instead."""
+    """In "me@home" or "#2b" the sign carries meaning, so a space disarms it instead."""
     before = sign.string[: sign.start()][-1:]
     return bool(before.strip(" (“\"'")) or sign.string[sign.end()].isdigit()
 

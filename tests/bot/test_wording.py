@@ -26,12 +26,12 @@ def ruled(relation, **changes):
 
 def test_a_ruling_names_its_publisher_and_date():
     assert wording.headline(ruled(Relation.SAME)) == (
-        "Pants on Fire · 4% likely true · PolitiFact rated this Pants on Fire on 3 May 2024"
+        "Pants on Fire · PolitiFact rated this Pants on Fire on 3 May 2024"
     )
 
 
 def test_an_estimate_never_accuses_with_pants_on_fire():
-    assert wording.headline(ESTIMATE) == "False · 4% likely true · estimate from 6 sources"
+    assert wording.headline(ESTIMATE) == "False · estimate from 6 sources"
 
 
 def test_a_denial_is_not_said_to_have_been_rated():
@@ -62,8 +62,28 @@ def test_the_timeline_tells_each_look():
     start = dt.datetime(2026, 3, 1, tzinfo=dt.UTC)
     looks = [(start, None), (start + dt.timedelta(minutes=61), 58.2)]
     assert wording.timeline(looks, "in 23 h") == (
-        "Unverified at first → 58% after 1 h → next look in 23 h"
+        "Unverified at first → 58 after 1 h → next look in 23 h (0 = false, 100 = true)"
     )
+
+
+def test_a_confidence_comes_with_its_scale_and_only_with_a_verdict():
+    assert wording.confidence(ESTIMATE) == "4 (0 = false, 100 = true)"
+    assert wording.confidence(Judgement("It rained.", Verdict.UNVERIFIED)) == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "claim", "statement"),
+    [
+        ("Fares rose.", "“Fares rose.”", "“Fares rose.”"),
+        ('"Fares rose."', "“Fares rose.”", "“Fares rose.”"),
+        ('"""Fares rose"".', "“Fares rose.”", "“Fares rose.”"),
+        ("Says fares “doubled.”", "“Says fares ‘doubled.’”", "Says fares “doubled.”"),
+        ('"Fares" are ""up""', "“'Fares' are 'up'”", '"Fares" are "up"'),
+    ],
+)
+def test_quotation_marks_are_never_doubled(text, claim, statement):
+    assert wording.quotation(text) == claim
+    assert wording.statement(replace(CHECK, statement=text)) == statement
 
 
 def test_text_is_shortened_at_a_sentence_and_not_at_a_title():

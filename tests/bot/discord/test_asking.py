@@ -29,7 +29,7 @@ async def test_a_mention_with_a_link_gets_a_cited_verdict_in_a_reply(world):
     assert card.reference.message_id == world.general.history()[0].id
     assert [post["content"] for post in world.posts()] == [CHECKING]
     embed = card.embeds[0]
-    assert re.match(r"(Mostly )?False · \d+% likely true · estimate from", embed.title)
+    assert re.match(r"(Mostly )?False · estimate from", embed.title)
     assert NEW in embed.description
     false, true = embed.fields[:2]
     assert (false.name, true.name, true.value) == (
@@ -60,7 +60,7 @@ async def test_too_little_evidence_is_unverified_and_a_greeting_is_no_claim(worl
 
 
 async def test_a_message_with_several_claims_gets_a_card_and_buttons_for_each(world):
-    card = await world.ask(f"{RATED} The United States has the highest taxes in the world.")
+    card = await world.ask(f"{RATED} 5G radiation causes COVID-19 symptoms.")
     assert len(card.embeds) == len(card.components) == 2
     assert all("PolitiFact rated this" in embed.title for embed in card.embeds)
 

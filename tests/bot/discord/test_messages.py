@@ -67,12 +67,13 @@ def test_the_card_gives_the_verdict_both_sides_and_the_timeline():
         Look(NOW + HOUR, Verdict.HALF, Rating.HALF_TRUE, 58),
     )
     shown = drawn(timeline=looks, next_look=NOW + 24 * HOUR)
-    assert shown.title == "Half True · 58% likely true · estimate from 5 sources"
+    assert shown.title == "Half True · estimate from 5 sources"
     assert shown.description == f"> {HALF.claim}"
     assert fields(shown) == {
         "What's true": f"• {FARES.text} [transit.example, 2 Mar 2026]({FARES.url})",
         "What's false": f"• {ROUTES.text} [paper.example]({ROUTES.url})",
-        "Confidence": "44% at first → 58% after 1 h → next look <t:1773144000:R>",
+        "Confidence": "44 at first → 58 after 1 h → next look <t:1773144000:R> "
+        "(0 = false, 100 = true)",
     }
 
 

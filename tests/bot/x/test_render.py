@@ -30,6 +30,7 @@ PIECES = [
     *("@", "＠", "#", "＃", "$", ".", "。", " ", "\n", "\u200b", "\u202e", "\ufeff", "\ud800", "…"),
     *("elonmusk", "TSLA", "com", "co", "t.co/x", "http://", "https://evil.org/", "www.", "1", "é"),
     *("e\u0301", "日本", "👨‍👩‍👧", "not", "(", ")", "A long sentence goes on. ", "xn--p1ai", "рф"),
+    *("-", "U.S.", "भारत"),
 ]
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=8), max_size=60).map("".join)
 lines = st.builds(Line, texts, st.sampled_from([None, AGENCY]) | texts, source=texts)
@@ -65,7 +66,7 @@ def assert_harmless(text, judgement=HALF):
     for url in {PAPER, *(line.url for line in judgement.whats_true + judgement.whats_false)}:
         if url and url.startswith("http"):
             text = re.sub(rf"(?<!\S){re.escape(url)}$", "", text, flags=re.MULTILINE)
-    assert not re.search(r"[@＠#＃]\w|\$[A-Za-z]", text)
+    assert not re.search(r"[@＠]\w|[#＃]\d*[^\W\d]|\$[A-Za-z]", text)
     assert not has_link(text)
     assert all(c == "\n" or unicodedata.category(c)[0] != "C" for c in text)
 
@@ -80,9 +81,10 @@ def test_lengths_agree_with_twitters_conformance_cases(shared):
 
 def test_a_reply_has_verdict_confidence_both_sides_and_a_source():
     assert render.reply_text(HALF).splitlines() == [
-        "Half True · 58% likely true · estimate from 5 sources",
+        "Half True · estimate from 5 sources",
         "What's true: A single fare rose from $1.50 to $3.00 on 1 March.",
         "What's false: Four of the six night routes still run.",
+        "Confidence 58 (0 = false, 100 = true)",
         "Reply “follow” for updates.",
         AGENCY,
     ]
@@ -97,7 +99,7 @@ def test_a_ruling_is_named_dated_and_linked():
         whats_true=(),
         matches=(Match(check, Relation.SAME, 0.99, settles=True),),
     )
-    head, stronger, weaker, link = render.reply_text(ruled).splitlines()
+    head, stronger, weaker, _, link = render.reply_text(ruled).splitlines()
     assert head.endswith("PolitiFact rated this False on 9 Mar 2026")
     assert stronger.startswith("What's false")
     assert (weaker, link) == ("What's true: Nothing found.", check.url)
@@ -130,8 +132,10 @@ def test_a_post_on_x_is_not_linked_since_that_would_quote_it():
     ("text", "shown"),
     [
         ("@WHO says #masks lift $TSLA by $5", "WHO says masks lift TSLA by $5"),
-        ("The U.S. was #1, up 1.5% e.g. in May.", "The U.S. was # 1, up 1.5% e.g. in May."),
-        ("See https://www.evil.com/a?b or bit.ly/x", "See evil[.]com or bit[.]ly/x"),
+        ("The U.S. was #1, up 1.5% e.g. in May.", "The U.S. was #1, up 1.5% e.g. in May."),
+        ("See https://www.evil.com/a?b or bit.ly/x", "See evil\u2024com or bit\u2024ly/x"),
+        ("U.S.-born, U.S./Mexico, 9 a.m.—noon", "U.S.-born, U.S./Mexico, 9 a.m.—noon"),
+        ("U.S.-born.com is #1a", "U.S.-born\u2024com is # 1a"),
         ("@every@everyoneone", "every@ everyoneone"),
     ],
 )
@@ -143,7 +147,7 @@ def test_a_flipped_verdict_is_called_a_correction():
     assert render.post_text(flip(HALF)).startswith("Correction (was Mostly True): Half True")
     message = render.update_text(flip(HALF))
     assert message.startswith("Correction (was Mostly True).")
-    assert all(part in message for part in (AGENCY, PAPER, "80% at first → 58% after 1 h"))
+    assert all(part in message for part in (AGENCY, PAPER, "80 at first → 58 after 1 h"))
 
 
 @given(texts)
