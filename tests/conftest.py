@@ -17,6 +17,13 @@ def models():
 
 
 @pytest.fixture(scope="session")
+def warm_models(models):
+    """Downloaded and loaded before a test captures output, since a first download says so."""
+    models.warm()
+    return models
+
+
+@pytest.fixture(scope="session")
 def shared():
     """The folder of public data sets and samples that may lie beside the checkout."""
     folder = Path(__file__).parents[2] / "shared"

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Sequence
 
 from bot.cli import parser
+from bot.cli.opening import quiet_libraries
 from bot.ops import logs
 from bot.ops.instance import is_running
 from bot.settings import SettingsError, load
@@ -53,6 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _dispatch(args: argparse.Namespace) -> int:
     logs.configure("warning")
     if "handler" not in args:
+        quiet_libraries()
         return int(args.run(args))
     settings = load(args.config)
     if args.command == "run" or settings.ops.log_level == "debug":

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from bot.settings import Settings
 from pipeline.limits import Refused
-from pipeline.models import EMBEDDER, NLI, RERANKER
+from pipeline.models import EMBEDDER, NLI, READER, RERANKER
 from storage.database import Database
 
 if TYPE_CHECKING:
     from bot.court.service import Court
 
-_SIZE = "about 550 MB"
+_SIZE = "about 1.4 GB"
 _ADVICE = (
     f"The first use needs to reach huggingface.co, and {_SIZE} of disk. "
     "With no network, copy another machine's model cache and set HF_HOME to it."
@@ -27,9 +27,22 @@ def missing_models() -> list[str]:
 
     return [
         name
-        for name in (EMBEDDER, RERANKER, NLI)
+        for name in (EMBEDDER, RERANKER, NLI, READER)
         if not isinstance(try_to_load_from_cache(name, "model.safetensors"), str)
     ]
+
+
+def quiet_libraries() -> None:
+    """No load reports, and progress bars only for a download."""
+    from huggingface_hub.utils.tqdm import are_progress_bars_disabled, enable_progress_bars
+    from transformers.utils import logging as transformers_logging
+
+    wanted = missing_models() and not are_progress_bars_disabled()
+    transformers_logging.set_verbosity_error()
+    # This turns off the hub's bars as well.
+    transformers_logging.disable_progress_bar()
+    if wanted:
+        enable_progress_bars()
 
 
 def _require_hub(model: str) -> None:
@@ -52,14 +65,10 @@ async def ready_court(settings: Settings) -> AsyncIterator[Court]:
     elif sys.stderr.isatty():
         print("Loading the models…", file=sys.stderr)
     # These take seconds to import, which a mistyped file name should not have to wait for.
-    from transformers.utils import logging as transformers_logging
-
     from bot.court.factory import open_court
     from bot.workers import WorkerError
 
-    transformers_logging.set_verbosity_error()
-    if not downloading:
-        transformers_logging.disable_progress_bar()
+    quiet_libraries()
     async with AsyncExitStack() as stack:
         try:
             court = await stack.enter_async_context(open_court(settings))

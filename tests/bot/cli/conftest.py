@@ -13,10 +13,10 @@ class Result(NamedTuple):
 
 
 @pytest.fixture
-def cli(models, monkeypatch, capsys, tmp_path):
+def cli(warm_models, monkeypatch, capsys, tmp_path):
     """Runs the real command in this process, on the models that the tests share."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("bot.court.factory.Models", lambda: models)
+    monkeypatch.setattr("bot.court.factory.Models", lambda: warm_models)
     monkeypatch.setattr(logging.root, "handlers", [])
 
     def run(*argv):
