@@ -17,6 +17,10 @@ class Verdict(StrEnum):
     NO_CLAIM = "no-claim"
 
 
+CLASSES = (Verdict.FALSE, Verdict.HALF, Verdict.TRUE)
+"""L-Defense's three labels, in the order of every three-way array."""
+
+
 class Rating(StrEnum):
     """PolitiFact's six ratings, lowest first."""
 

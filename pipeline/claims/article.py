@@ -12,10 +12,11 @@ from pipeline.claims.references import resolved
 from pipeline.claims.sentences import Sentence
 from pipeline.claims.types import FoundClaim
 from pipeline.claims.worthiness import CHECKABLE, WORTH_CHECKING, assess
-from pipeline.defense.wording import names, numbers
 from pipeline.limits import CLAIM_CHARS
 from pipeline.models import Models
 from pipeline.models.memo import Floats
+from pipeline.text.quantities import numbers
+from pipeline.text.words import names
 
 _OPENING, _LATER = 24, 24
 """How many sentences reach the model: the first, and those of the rest with figures and names."""

@@ -13,7 +13,7 @@ from pipeline.claims.lexicon import (
     word_set,
 )
 from pipeline.claims.links import LINK
-from pipeline.defense.passages import plain
+from pipeline.text.plain import plain
 
 _SHORTEST_WRAPPED, _LONGEST_HEADING = 25, 100
 _LONGEST_WORD = 80

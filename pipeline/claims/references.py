@@ -9,8 +9,8 @@ import numpy as np
 from pipeline.claims.capitals import capitalised
 from pipeline.claims.lexicon import CONJUNCTIONS, Lexicon, is_plural, word_set
 from pipeline.claims.phrases import names_in, subject_and_object
-from pipeline.defense.wording import names
 from pipeline.models import Models
+from pipeline.text.words import names
 
 _SUBJECT = re.compile(
     r"^(?:(?:But|And|Then|Now|Also|Yet|So|Yesterday|Today|"

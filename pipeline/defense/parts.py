@@ -1,17 +1,14 @@
-"""A claim as NLI should read it, and the separate assertions that it joins."""
+"""A claim as the reader should see it, and the separate assertions that it joins."""
 
 import re
 
 from lemminflect import getAllInflections, getAllLemmas
 
-from pipeline.defense.passages import Passage, plain
+from pipeline.text.plain import plain
 
 MOST_PARTS = 3
 _JOINT = re.compile(r",? (?:and|but|while)(?: also| then)? |; ")
 _SUBORDINATE = re.compile(r"\b(?:that|who|which|if|because|between|said|says)\b|\"", re.I)
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_DATE = r"(?:\d\d? )?(?:(?:[A-Z][a-z]{2,8}\.?|early|late) )?(?:\d\d?, )?(?:19|20)\d\d\b"
-_WHEN = re.compile(rf"^(?:In|On) {_DATE},? | (?:in|on) {_DATE}(?=[.,])|(?<=\b[Aa] ){_DATE} ")
 _DETERMINERS = frozenset({"the", "a", "an", "its", "his", "her", "their", "of", "to", "for", "in"})
 _PRONOUNS = frozenset({"it", "he", "she", "they"})
 _AUXILIARIES = frozenset({"will", "would", "can", "could", "did", "does", "has", "have", "had"})
@@ -26,18 +23,6 @@ def hypothesis(claim: str) -> str:
         text = text.replace('"', "")
     text = text[:1].upper() + text[1:]
     return text if text.rstrip("\"')").endswith((".", "!", "?")) else text + "."
-
-
-def as_dated(claim: str, passage: Passage) -> str:
-    """The claim without a year that the report's own date supplies.
-
-    News says "on Monday", not "in 2016", and NLI then finds the year unsupported.
-    """
-    years = _YEAR.findall(claim)
-    date = passage.report.date
-    if date is None or years != [str(date.year)] or _YEAR.search(passage.text):
-        return claim
-    return hypothesis(_WHEN.sub("", claim))
 
 
 def parts(claim: str) -> list[str]:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pipeline.defense.passages import plain
-from pipeline.defense.wording import content_words, names, numbers
 from pipeline.defense.writers import Brief
 from pipeline.models import ENTAILS, Models
+from pipeline.text.plain import plain
+from pipeline.text.quantities import numbers
+from pipeline.text.words import content_words, names
 from pipeline.types import Basis, Judgement, Line, Verdict
 
 SUPPORTED = 0.9

@@ -19,7 +19,7 @@ LONG = 800
 COPY = 0.87
 """The cosine from which two passages are taken to be one story."""
 _CANDIDATES = 12
-_IRRELEVANT = -9.0
+_IRRELEVANT = -7.0
 # Added to the reranker's logit, which alone favours whatever repeats the claim most closely.
 _FAVOUR = {
     Reliability.RELIABLE: 2.0,

@@ -10,17 +10,17 @@ from statistics import fmean
 import numpy as np
 from tqdm import tqdm
 
-from pipeline.defense.casefile import open_case
-from pipeline.defense.estimate import trained
 from pipeline.defense.prose import briefs, sentences, supported, with_prose
-from pipeline.defense.rationale import competing, rank
-from pipeline.defense.signals import signals
-from pipeline.defense.views import views
 from pipeline.defense.writers import Brief, Messages
 from pipeline.evaluation.metrics import macro_f1, with_interval
 from pipeline.evaluation.table import Table
 from pipeline.evaluation.verdicts import Results, coded
 from pipeline.models import Models
+from pipeline.retired.defense.casefile import open_case
+from pipeline.retired.defense.estimate import trained
+from pipeline.retired.defense.rationale import competing, rank
+from pipeline.retired.defense.signals import signals
+from pipeline.retired.defense.views import views
 from pipeline.training.corpora import Example
 from pipeline.types import Judgement, Verdict
 

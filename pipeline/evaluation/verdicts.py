@@ -9,18 +9,17 @@ import numpy as np
 from tqdm import tqdm
 
 from pipeline.claims.finder import find_claims
-from pipeline.defense.bench import CLASSES
-from pipeline.defense.wording import content_words
 from pipeline.evaluation import metrics
 from pipeline.evaluation.metrics import NEITHER, Codes, with_interval
 from pipeline.evaluation.table import Table
 from pipeline.judge import judge
 from pipeline.models import Models
 from pipeline.models.memo import Floats
+from pipeline.text.words import content_words
 from pipeline.training import checkthat
 from pipeline.training.corpora import Example, averitec, batch_rows
 from pipeline.training.replay import Lookups
-from pipeline.types import NEUTRAL, Claim, Evidence, Judgement, Rating, Verdict
+from pipeline.types import CLASSES, NEUTRAL, Claim, Evidence, Judgement, Rating, Verdict
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,13 +10,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from pipeline.defense.passages import plain
-from pipeline.defense.wording import is_hearsay, negations
 from pipeline.exfake.attribution import Attribution, attribution
 from pipeline.exfake.contrast import Contrast, contrast
 from pipeline.exfake.statements import gist
 from pipeline.exfake.weights import weights
 from pipeline.models import CONTRADICTS, ENTAILS, Models
+from pipeline.retired.defense.wording import is_hearsay
+from pipeline.text.plain import plain
+from pipeline.text.words import negations
 from pipeline.types import NEUTRAL, Claim, Line, Post, Verdict
 
 _READ = 3

@@ -13,7 +13,7 @@ from safetensors.numpy import save_file
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from pipeline.defense.views import Bag, weighted
+from pipeline.defense.prior import Bag, weighted
 from pipeline.models.memo import Floats
 
 FOLDS = 5

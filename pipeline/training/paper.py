@@ -23,13 +23,12 @@ from transformers import (
     get_linear_schedule_with_warmup,
 )
 
-from pipeline.defense.bench import CLASSES
 from pipeline.defense.extractor import Extraction, Extractor, extraction_loss
 from pipeline.defense.writers import Brief
 from pipeline.evaluation.table import Table
 from pipeline.models.encoders import device
 from pipeline.training.corpora import Example
-from pipeline.types import Line, Rating, Verdict
+from pipeline.types import CLASSES, Line, Rating, Verdict
 
 TOP_K = 10
 _DEVICE = device()

@@ -48,7 +48,7 @@ class Student(nn.Module):
         nli = model.classifier.state_dict()
         mix = torch.tensor(_FROM_NLI)
         self.heads.stance.load_state_dict({name: mix @ t.float() for name, t in nli.items()})
-        self.distances = packed.distances(model.base_model.encoder).to(device())
+        self.distances = packed.distances(model.base_model.encoder).detach().to(device())
         self.layers = model.base_model.encoder.layer[FROZEN_LAYERS:].float()
         for module in self.layers.modules():
             if isinstance(module, nn.Linear):

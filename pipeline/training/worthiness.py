@@ -14,8 +14,8 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from pipeline.claims.worthiness import BUCKETS, FILE, cues, meaning
-from pipeline.defense.passages import plain
 from pipeline.models import Models
+from pipeline.text.plain import plain
 from pipeline.training import lexicon
 from pipeline.training.corpora import Example, batch_rows
 

@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipeline.claims.finder import MOST_CLAIMS, find_claims, find_page_claims
-from pipeline.defense.wording import negations, numbers
 from pipeline.limits import CLAIM_CHARS, Refused
+from pipeline.text.quantities import numbers
+from pipeline.text.words import negations
 
 PIECES = [
     *"\"'`*_~|#@<>[]()?!.,:-\n\r\\/ ½🚨\u200b\ud800İß",

@@ -3,10 +3,10 @@ import datetime as dt
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
-from pipeline.defense.parts import as_dated, hypothesis, parts
 from pipeline.defense.passages import LONGEST, MOST_CANDIDATES, Passage, candidates
 from pipeline.defense.wording import is_hearsay, numbers
+
+from pipeline.defense.parts import as_dated, hypothesis, parts
 from pipeline.types import Report
 
 

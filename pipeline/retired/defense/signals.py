@@ -4,9 +4,11 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from pipeline.defense.casefile import CaseFile, Part
-from pipeline.defense.passages import Passage
-from pipeline.defense.wording import (
+from pipeline.models import CONTRADICTS, ENTAILS
+from pipeline.models.memo import Floats
+from pipeline.retired.defense.casefile import CaseFile, Part
+from pipeline.retired.defense.passages import Passage
+from pipeline.retired.defense.wording import (
     content_words,
     is_debunking,
     is_hearsay,
@@ -14,8 +16,6 @@ from pipeline.defense.wording import (
     negations,
     numbers,
 )
-from pipeline.models import CONTRADICTS, ENTAILS
-from pipeline.models.memo import Floats
 
 
 @dataclass(frozen=True, slots=True)

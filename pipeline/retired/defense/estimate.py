@@ -9,14 +9,14 @@ import numpy as np
 import torch
 from safetensors.numpy import load_file
 
-from pipeline.defense.bench import Bench
-from pipeline.defense.casefile import open_case
 from pipeline.defense.extractor import Extractor
-from pipeline.defense.grounds import Sides, cited, sides
-from pipeline.defense.rationale import competing, quoted, rank
-from pipeline.defense.signals import SIGNALS, Signals, signals
-from pipeline.defense.views import views
 from pipeline.models import DIMENSIONS, Models
+from pipeline.retired.defense.bench import Bench
+from pipeline.retired.defense.casefile import open_case
+from pipeline.retired.defense.grounds import Sides, cited, sides
+from pipeline.retired.defense.rationale import competing, quoted, rank
+from pipeline.retired.defense.signals import SIGNALS, Signals, signals
+from pipeline.retired.defense.views import views
 from pipeline.types import NEUTRAL, Line, Probabilities, Report, Verdict
 
 FILE = "defense.safetensors"

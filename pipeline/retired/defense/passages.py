@@ -1,15 +1,14 @@
 """Reports cut into candidate evidence: clean sentences, with copies counted once."""
 
-import html
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from pipeline.defense.wording import content_words, negations, numbers
 from pipeline.models import Models
+from pipeline.retired.defense.wording import content_words, negations, numbers
+from pipeline.text.plain import plain
 from pipeline.types import Line, Report, site_of
 
 LONGEST = 420
@@ -18,7 +17,6 @@ MOST_CANDIDATES = 64
 _FEWEST_WORDS = 3
 _COPY_OVERLAP = 0.8
 
-_QUOTES = str.maketrans("‘’‚`´“”„", "'''''\"\"\"")
 _GAP = re.compile(r"\s*(?:\.{3,}|…|\n| · )\s*")
 _DATELINE = re.compile(r"^(?:\w{3,9}\.? \d{1,2}, \d{4}|\d+ (?:hours?|days?) ago)\s*[-—–]\s+")
 _SITE_NAME = re.compile(r"\s+[-|–—]\s+(?:[^\s|]+\s*){0,4}$|\s+\|.*$")
@@ -50,13 +48,6 @@ class Passage:
         text = f"{'… ' * self.cut_start}{self.text}{' …' * self.cut_end}"
         source = self.site or self.report.title or "supplied report"
         return Line(text, self.report.url, self.report.date, source)
-
-
-def plain(text: str) -> str:
-    """One spelling for quotes, entities and spaces, without invisible characters."""
-    text = unicodedata.normalize("NFKC", html.unescape(text).translate(_QUOTES))
-    visible = "".join(c for c in text if c.isspace() or unicodedata.category(c)[0] != "C")
-    return re.sub(r"[^\S\n]+", " ", visible).strip()
 
 
 def candidates(claim: str, reports: Sequence[Report], models: Models) -> list[Passage]:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pipeline.defense.casefile import CaseFile
-from pipeline.defense.signals import Signals, signals
-from pipeline.defense.wording import negations, numbers
 from pipeline.models.memo import Floats
+from pipeline.retired.defense.casefile import CaseFile
+from pipeline.retired.defense.signals import Signals, signals
+from pipeline.retired.defense.wording import negations, numbers
 
 
 def summary(case: CaseFile, found: Signals, joint: Floats) -> Floats:

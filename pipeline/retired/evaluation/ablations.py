@@ -13,18 +13,18 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from tqdm import tqdm
 
-from pipeline.defense.casefile import CaseFile, open_case
-from pipeline.defense.estimate import trained
 from pipeline.defense.extractor import Extractor
-from pipeline.defense.rationale import competing, quoted, rank
-from pipeline.defense.signals import signals
-from pipeline.defense.views import defence, wording
 from pipeline.evaluation.metrics import FALSE, HALF, TRUE, Codes, macro_f1, with_interval
 from pipeline.evaluation.table import Table
 from pipeline.evaluation.verdicts import Results, coded
 from pipeline.models import Models, Readings
-from pipeline.training.defense import web_examples
-from pipeline.training.extractor import fit_extractor
+from pipeline.retired.defense.casefile import CaseFile, open_case
+from pipeline.retired.defense.estimate import trained
+from pipeline.retired.defense.rationale import competing, quoted, rank
+from pipeline.retired.defense.signals import signals
+from pipeline.retired.defense.views import defence, wording
+from pipeline.retired.training.defense import web_examples
+from pipeline.retired.training.extractor import fit_extractor
 from pipeline.training.heads import bag_matrix
 
 SAMPLE = 600

@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from pipeline.defense.casefile import CaseFile
 from pipeline.defense.extractor import Extractor, extraction_loss
-from pipeline.defense.signals import SIGNALS, Signals
 from pipeline.models import DIMENSIONS
+from pipeline.retired.defense.casefile import CaseFile
+from pipeline.retired.defense.signals import SIGNALS, Signals
 
 EPOCHS = 3
 GAMMA = 0.5

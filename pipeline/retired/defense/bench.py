@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logsumexp, softmax
 
-from pipeline.defense.views import Views, weighted
 from pipeline.models.memo import Floats
+from pipeline.retired.defense.views import Views, weighted
 from pipeline.types import Rating, Verdict
 
 CLASSES = (Verdict.FALSE, Verdict.HALF, Verdict.TRUE)

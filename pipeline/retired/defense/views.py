@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from pipeline.defense.casefile import CaseFile
-from pipeline.defense.signals import Signals
-from pipeline.defense.summary import summary
+from pipeline.defense.prior import weighted as weighted
 from pipeline.models import NLI_DIMENSIONS, Models, Readings
 from pipeline.models.memo import Floats
+from pipeline.retired.defense.casefile import CaseFile
+from pipeline.retired.defense.signals import Signals
+from pipeline.retired.defense.summary import summary
 
 Bag = NDArray[np.int64]
 """The distinct words of a text, as sorted hashes."""
@@ -75,10 +76,3 @@ def _bag(text: str, pairs: bool = False) -> Bag:
     if pairs:
         words += [" ".join(pair) for pair in pairwise(words)]
     return np.unique(np.array([zlib.crc32(w.encode()) for w in words], np.int64))
-
-
-def weighted(bag: Bag, vocabulary: Bag, rarity: Floats) -> tuple[Bag, Floats]:
-    """Where a bag's known words stand in the vocabulary, and their TF-IDF, of unit length."""
-    places = np.searchsorted(vocabulary, bag).clip(max=len(vocabulary) - 1)
-    places = places[vocabulary[places] == bag]
-    return places, rarity[places] / max(float(np.linalg.norm(rarity[places])), 1e-6)

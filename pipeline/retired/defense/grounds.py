@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.defense.casefile import CaseFile, Part
-from pipeline.defense.signals import Signals, signals
-from pipeline.defense.wording import content_words, is_debunking, names, negations
 from pipeline.models.memo import Floats
+from pipeline.retired.defense.casefile import CaseFile, Part
+from pipeline.retired.defense.signals import Signals, signals
+from pipeline.retired.defense.wording import content_words, is_debunking, names, negations
 from pipeline.types import Line, Verdict
 
 SHOWN = 3

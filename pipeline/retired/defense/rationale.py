@@ -3,10 +3,10 @@
 import numpy as np
 import torch
 
-from pipeline.defense.casefile import CaseFile
 from pipeline.defense.extractor import Extractor
-from pipeline.defense.signals import Signals
 from pipeline.models.memo import Floats
+from pipeline.retired.defense.casefile import CaseFile
+from pipeline.retired.defense.signals import Signals
 
 TOP_K = 2
 

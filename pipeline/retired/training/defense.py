@@ -9,22 +9,22 @@ from safetensors.numpy import save_file
 from scipy.special import softmax
 from tqdm import tqdm
 
-from pipeline.defense.bench import CLASSES, EXPERTS, FOLD, Opinion, refined
-from pipeline.defense.casefile import open_case
-from pipeline.defense.estimate import FILE
 from pipeline.defense.extractor import Extractor
-from pipeline.defense.grounds import sides
-from pipeline.defense.rationale import competing, quoted, rank
-from pipeline.defense.signals import signals
-from pipeline.defense.views import Views, views
 from pipeline.evaluation.metrics import NEITHER
 from pipeline.evaluation.table import Table
 from pipeline.models import Models
 from pipeline.models.memo import Floats
-from pipeline.training import calibration
+from pipeline.retired.defense.bench import CLASSES, EXPERTS, FOLD, Opinion, refined
+from pipeline.retired.defense.casefile import open_case
+from pipeline.retired.defense.estimate import FILE
+from pipeline.retired.defense.grounds import sides
+from pipeline.retired.defense.rationale import competing, quoted, rank
+from pipeline.retired.defense.signals import signals
+from pipeline.retired.defense.views import Views, views
+from pipeline.retired.training import calibration
+from pipeline.retired.training.drills import drills
+from pipeline.retired.training.extractor import fit_extractor
 from pipeline.training.corpora import Example, averitec, batch_rows
-from pipeline.training.drills import drills
-from pipeline.training.extractor import fit_extractor
 from pipeline.training.heads import Head, Integers, Tensors, bag_matrix, fit_head, fold_of
 from pipeline.types import Rating, Scores, Verdict
 

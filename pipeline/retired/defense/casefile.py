@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.defense.parts import as_dated, hypothesis, parts
-from pipeline.defense.passages import Passage, candidates
+from pipeline.defense.parts import hypothesis, parts
 from pipeline.models import Models, Readings
 from pipeline.models.memo import Floats
+from pipeline.retired.defense.parts import as_dated
+from pipeline.retired.defense.passages import Passage, candidates
 from pipeline.types import Report
 
 READ = 6

@@ -1,0 +1,1 @@
+"""Released code that the product no longer runs. It is frozen, and reached through `moved.py`."""

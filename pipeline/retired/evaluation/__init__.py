@@ -1,0 +1,1 @@
+"""The first evidence judge's ablations."""

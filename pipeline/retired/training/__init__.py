@@ -1,0 +1,1 @@
+"""How the first evidence judge was trained."""
