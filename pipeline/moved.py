@@ -13,7 +13,11 @@ _RETIRED = """
     defense.rationale defense.signals defense.summary defense.views defense.wording
     evaluation.ablations training.calibration training.defense training.drills training.extractor
 """
-MOVED = {f"pipeline.{name}": f"pipeline.retired.{name}" for name in _RETIRED.split()}
+MOVED = {f"pipeline.{name}": f"pipeline.retired.{name}" for name in _RETIRED.split()} | {
+    "bot.lab": "bot.cli.training.arguments",
+    "bot.lab_exfake": "bot.cli.training.exfake",
+    "bot.lab_work": "bot.cli.training.commands",
+}
 """For each released module, where to look for a name that it no longer has."""
 
 

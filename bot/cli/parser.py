@@ -5,7 +5,7 @@ import datetime as dt
 from importlib.metadata import version
 from pathlib import Path
 
-from bot import lab
+from bot.cli.training import arguments as training
 from bot.files.dates import parse_time
 
 _EXAMPLES = """\
@@ -59,7 +59,7 @@ def build() -> argparse.ArgumentParser:
     _export(command("export", "archive:export", "write stored checks to a file"))
     backup = command("backup", "archive:backup", "copy the database, even while the bot runs")
     backup.add_argument("target", type=Path, metavar="PATH", help="a new file, or a folder")
-    lab.add_commands(commands)
+    training.add_commands(commands)
     return parser
 
 

@@ -43,5 +43,6 @@ def _command(commands: Any, name: str, purpose: str, parts: tuple[str, ...]) -> 
     )
     parser.add_argument("--cache", type=Path, help="model outputs; default: in the data directory")
     parser.add_argument("--config", type=Path, metavar="FILE", default=argparse.SUPPRESS)
-    parser.set_defaults(run=lambda args: pkgutil.resolve_name(f"bot.lab_work:run_{name}")(args))
+    command = f"bot.cli.training.commands:run_{name}"
+    parser.set_defaults(run=lambda args: pkgutil.resolve_name(command)(args))
     return parser

@@ -1,6 +1,6 @@
 import datetime as dt
 
-from bot.lab_exfake import lookups
+from bot.cli.training.exfake import lookups
 from pipeline.training import checkthat, perturbations, replay
 from pipeline.types import Claim, FactCheck, Post, Rating, Relation
 

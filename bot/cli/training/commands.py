@@ -11,7 +11,7 @@ from pathlib import Path
 
 import aiohttp
 
-from bot import lab_exfake
+from bot.cli.training import exfake
 from bot.settings import Secrets, Settings, load
 from pipeline.defense.writers import OpenAIWriter, WriterError, build_writer
 from pipeline.evaluation import explanations, verdicts, worthiness
@@ -39,14 +39,14 @@ def run_train(args: argparse.Namespace) -> int:
     if "claims" in args.only:
         train_worthiness(args.data, args.out, models)
     if "matching" in args.only:
-        lab_exfake.train(args.data, args.out, models)
+        exfake.train(args.data, args.out, models)
     if {"defense", "decision"} & set(args.only):
         fitted = defense.fit(*defense.study(args.data, models, args.seed))
         if "defense" in args.only:
             fitted.save(args.out)
             print(fitted.table)
         if "decision" in args.only:
-            decision.train([fitted.scores, lab_exfake.replay_rows(args.data, models)], args.out)
+            decision.train([fitted.scores, exfake.replay_rows(args.data, models)], args.out)
     print(f"Weights are in {args.out}. Measure them with `eval --weights`.", file=sys.stderr)
     return 0
 
@@ -64,14 +64,14 @@ def _tables(args: argparse.Namespace, settings: Settings) -> Iterator[Table]:
         yield worthiness.measure(data, models)
     for name in ("matching", "source", "replay"):
         if name in only:
-            yield from getattr(lab_exfake, name)(data, models)
+            yield from getattr(exfake, name)(data, models)
     if not only & {"judge", "ablations", "writers"}:
         return
     snopes, politifact = verdicts.multifc(data, models)
     if args.plot:
         draw(snopes + politifact, args.plot)
     if "judge" in only:
-        informed = verdicts.with_histories(politifact, data, models, lab_exfake.lookups(models))
+        informed = verdicts.with_histories(politifact, data, models, exfake.lookups(models))
         yield verdicts.headline(snopes, politifact, informed)
         yield verdicts.other_sets(data, models)
     if "ablations" in only:
