@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from bot.known import KnownClaims
+from bot.evidence.known import KnownClaims
 from pipeline.evaluation.table import Table
 from pipeline.exfake.statements import gist
 from pipeline.judge import judge

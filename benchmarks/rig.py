@@ -75,7 +75,7 @@ async def running(
     os.environ["CLAIMCOURT_DATA_DIR"] = str(folder)
     clock, stop = ShiftedClock(ahead), stop or asyncio.Event()
     # The shipped directory has real feeds' addresses, and nothing here may leave the machine.
-    with patch("bot.official.shipped_accounts", tuple):
+    with patch("bot.evidence.official.shipped_accounts", tuple):
         async with FakeWeb() as outside:
             outside.handlers["/search"] = _search(cases)
             changes = {"search": ("searxng",), "politifact_url": "", "wikidata_url": ""} | sources

@@ -1,3 +1,3 @@
 """Settings, the command line, the service, and one thin adapter for each platform."""
 
-import pipeline  # noqa: F401  # Importing it makes the moved modules of this package importable.
+import pipeline  # noqa: F401  # It keeps this package's moved names working.

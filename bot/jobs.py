@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.court.service import Court
-from bot.polls import Polls
+from bot.evidence.polls import Polls
 from storage.database import StorageError
 
 log = logging.getLogger(__name__)

@@ -1,12 +1,16 @@
-"""Keeps released names importable from the modules that first offered them."""
+"""Keeps released names working where they were first offered."""
 
+import inspect
 import sys
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import partial, wraps
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from operator import attrgetter
+from pkgutil import resolve_name
 from types import ModuleType
+from typing import Any
 
 _RETIRED = """
     defense.bench defense.casefile defense.estimate defense.grounds defense.parts defense.passages
@@ -17,8 +21,25 @@ MOVED = {f"pipeline.{name}": f"pipeline.retired.{name}" for name in _RETIRED.spl
     "bot.lab": "bot.cli.training.arguments",
     "bot.lab_exfake": "bot.cli.training.exfake",
     "bot.lab_work": "bot.cli.training.commands",
+    "bot.gathering": "bot.evidence.gathering",
+    "bot.outside": "bot.evidence.outside",
+    "bot.official": "bot.evidence.official",
+    "bot.polls": "bot.evidence.polls",
+    "bot.probes": "bot.evidence.probes",
+    "bot.reading": "bot.evidence.reading",
+    "bot.known": "bot.evidence.known",
+    "bot.outbox": "bot.court.outbox",
+    "bot.cluster": "bot.workers.ray",
+    "bot.workers:LocalWorkers": "bot.workers.local:LocalWorkers",
 }
-"""For each released module, where to look for a name that it no longer has."""
+"""What was released, and what it is today. In a key, only the last name is the old one.
+
+module                   where it went; if it still exists, where the names that it lost went
+module:name              the new name, or `module:name`
+module:Class.attribute   the new name
+module:function(keyword) the new keyword, or `keyword=module:Class` if the old value needs wrapping
+"""
+_MODULES = {key.partition(":")[0] for key in MOVED}
 
 
 def install() -> None:
@@ -29,7 +50,7 @@ class _Finder(MetaPathFinder):
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name not in MOVED:
+        if name not in _MODULES:
             return None
         spec = PathFinder.find_spec(name, path) or ModuleSpec(name, None)
         spec.loader = _Living(name, spec.origin) if spec.origin else _Gone()
@@ -38,18 +59,56 @@ class _Finder(MetaPathFinder):
 
 class _Gone(Loader):
     def exec_module(self, module: ModuleType) -> None:
-        home = import_module(MOVED[module.__name__])
-        vars(module).update({k: v for k, v in vars(home).items() if not k.startswith("__")})
+        # The very module and not a copy, so that setting a name through the old path has effect.
+        sys.modules[module.__name__] = import_module(MOVED[module.__name__])
 
 
 class _Living(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
-        vars(module)["__getattr__"] = partial(_found, module.__name__)
+        vars(module)["__getattr__"] = partial(_found, self.name)
+        for key, new in MOVED.items():
+            home, _, old = key.partition(":")
+            path, _, keyword = old.removesuffix(")").partition("(")
+            inside, _, name = path.rpartition(".")
+            if home != self.name or not (inside or keyword):
+                continue
+            owner = attrgetter(inside)(module) if inside else module
+            if keyword:
+                setattr(owner, name, _also_taking(getattr(owner, name), keyword, new))
+            else:
+                setattr(owner, name, vars(owner).get(new) or _forwarded(new))
 
 
 def _found(module: str, name: str) -> object:
+    if new := MOVED.get(f"{module}:{name}"):
+        return resolve_name(new if ":" in new else f"{module}:{new}")
     # Tools probe every module for private names, which must not load the retired code.
-    if name.startswith("_"):
+    if name.startswith("_") or module not in MOVED:
         raise AttributeError(f"module {module!r} has no attribute {name!r}")
     return getattr(import_module(MOVED[module]), name)
+
+
+def _forwarded(name: str) -> property:
+    return property(attrgetter(name), lambda self, value: setattr(self, name, value))
+
+
+def _also_taking(function: Callable[..., Any], old: str, change: str) -> Callable[..., Any]:
+    new, _, wrapper = change.partition("=")
+    signature = inspect.signature(function)
+
+    @wraps(function)
+    def call(*args: object, **keywords: object) -> Any:
+        if old in keywords:
+            keywords[new] = keywords.pop(old)
+        if not wrapper:
+            return function(*args, **keywords)
+        bound, kind = signature.bind(*args, **keywords), resolve_name(wrapper)
+        if not isinstance(bound.arguments[new], kind):
+            bound.arguments[new] = kind(bound.arguments[new])
+        return function(*bound.args, **bound.kwargs)
+
+    added = inspect.Parameter(old, inspect.Parameter.KEYWORD_ONLY, default=None)
+    parameters = sorted([*signature.parameters.values(), added], key=attrgetter("kind"))
+    vars(call)["__signature__"] = signature.replace(parameters=parameters)
+    return call

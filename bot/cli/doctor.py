@@ -10,9 +10,9 @@ import aiohttp
 from bot.cli.opening import database, missing_models, ready_court
 from bot.court.pause import Pause
 from bot.discord.invite import TokenProblem, check_token, invite_url
+from bot.evidence.probes import Probe, probe
 from bot.ops.instance import is_running
 from bot.ops.logs import redacted
-from bot.probes import Probe, probe
 from bot.settings import DEFAULT_PATH, Secrets, Settings
 from bot.terminal.printing import printable
 from bot.wording import counted

@@ -8,14 +8,14 @@ from cachetools import LRUCache
 
 from bot.court.hearing import Hearing, dated, digest
 from bot.court.histories import Histories
+from bot.court.outbox import Outbox
 from bot.court.pause import Pause
 from bot.court.pump import Pump
 from bot.court.rationales import Rationales
 from bot.court.subscriptions import Subscriptions
 from bot.court.turns import Locks
 from bot.court.types import Cause, Clock
-from bot.known import KnownClaims
-from bot.outbox import Outbox
+from bot.evidence.known import KnownClaims
 from bot.settings import Settings
 from pipeline.text.dates import reach
 from pipeline.types import Basis, Claim, Judgement

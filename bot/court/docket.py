@@ -11,11 +11,11 @@ from bot.court.caseload import Caseload
 from bot.court.hearing import digest
 from bot.court.histories import Histories
 from bot.court.intake import Intake
+from bot.court.outbox import Outbox
 from bot.court.pause import Pause
 from bot.court.pump import Pump
 from bot.court.turns import Locks, Rota
 from bot.court.types import Clock, Request
-from bot.outbox import Outbox
 from bot.settings import Settings
 from pipeline.limits import Refused
 from pipeline.types import Claim, site_of

@@ -8,9 +8,10 @@ import aiohttp
 
 from bot.court.service import Court
 from bot.court.types import Clock, utc_now
-from bot.known import KnownClaims
+from bot.evidence.known import KnownClaims
 from bot.settings import Secrets, Settings
-from bot.workers import LocalWorkers, Workers
+from bot.workers import Workers
+from bot.workers.local import LocalWorkers
 from pipeline.models import Models
 from pipeline.models.memo import Floats
 from storage.database import Database
@@ -44,7 +45,7 @@ async def open_court(
 async def _workers(settings: Settings, models: Models | None) -> Workers:
     if settings.workers.backend == "local":
         return LocalWorkers(models or Models())
-    from bot.cluster import RayWorkers
+    from bot.workers.ray import RayWorkers
 
     return await RayWorkers.start(settings.workers)
 

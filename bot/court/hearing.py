@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.dossier import abridged, updated
-from bot.gathering import Gatherer
-from bot.known import KnownClaims
+from bot.evidence.dossier import abridged, updated
+from bot.evidence.gathering import Gatherer
+from bot.evidence.known import KnownClaims
 from bot.workers import Workers
 from pipeline.exfake.source import topic_of
 from pipeline.judge import judge

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal
 
 from bot.court.types import DECIDED, Clock, Entry, History, Person, Request, Standing, Start, Viewer
-from bot.known import KnownClaims
+from bot.evidence.known import KnownClaims
 from bot.settings.court import LegitimacySettings
 from pipeline.claims.links import canonical
 from pipeline.defense.sites import Reliability, is_among, reliability

@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import partial
 
 from bot.court.hearing import Hearing
-from bot.gathering import Gatherer
-from bot.known import KnownClaims
+from bot.evidence.gathering import Gatherer
+from bot.evidence.known import KnownClaims
 from bot.workers import Workers
 from pipeline.claims.finder import MOST_CLAIMS, find_claims, find_page_claims
 from pipeline.claims.links import LINK, canonical, links_in

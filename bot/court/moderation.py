@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.court.cards import Cards, shown
 from bot.court.histories import Histories
+from bot.court.outbox import Outbox
 from bot.court.subscriptions import Subscriptions
 from bot.court.types import (
     Act,
@@ -18,7 +19,6 @@ from bot.court.types import (
     ServerRules,
     Viewer,
 )
-from bot.outbox import Outbox
 from pipeline.claims.links import links_in
 from pipeline.limits import Refused, require_within
 from pipeline.types import Rating

@@ -3,10 +3,10 @@
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from bot.court.outbox import Outbox
 from bot.court.pause import Pause
 from bot.court.types import Clock, Freshness, Status
-from bot.known import KnownClaims
-from bot.outbox import Outbox
+from bot.evidence.known import KnownClaims
 from storage.cases import Cases
 from storage.cursors import Cursors
 from storage.database import Database, StorageError

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Any, Protocol
 
 from bot.court.docket import READING_LASTS
+from bot.court.outbox import Outbox
 from bot.court.types import Clock, Person
-from bot.outbox import Outbox
 from bot.settings import Settings
 from storage.cases import Cases
 from storage.database import Database

@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Collection
 
+from bot.court.outbox import Outbox
 from bot.court.pump import Pump
 from bot.court.types import Clock
-from bot.outbox import Outbox
 from bot.workers import Workers
 from pipeline.defense.prose import briefs, with_prose
 from pipeline.defense.writers import Writer, WriterError

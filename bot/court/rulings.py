@@ -9,7 +9,7 @@ import numpy as np
 from bot.court.pump import Pump
 from bot.court.subscriptions import Subscriptions
 from bot.court.types import Clock
-from bot.known import KnownClaims
+from bot.evidence.known import KnownClaims
 from bot.workers import Workers
 from pipeline.exfake.source import topic_of
 from pipeline.models.memo import Floats

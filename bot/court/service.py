@@ -19,15 +19,15 @@ from bot.court.intake import Intake, is_rated
 from bot.court.linked import LinkedPosts
 from bot.court.moderation import Moderation
 from bot.court.operator import Operator
+from bot.court.outbox import Outbox
 from bot.court.privacy import Privacy
 from bot.court.pump import Pump
 from bot.court.rationales import Rationales
 from bot.court.rulings import RulingWatch
 from bot.court.subscriptions import Subscriptions
 from bot.court.types import Adapter, Clock, Outcome, Request
-from bot.gathering import Gatherer
-from bot.known import KnownClaims
-from bot.outbox import Outbox
+from bot.evidence.gathering import Gatherer
+from bot.evidence.known import KnownClaims
 from bot.settings import Secrets, Settings
 from bot.workers import Workers
 from pipeline.defense.writers import build_writer

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from bot.court.cards import Cards, shown
+from bot.court.outbox import Outbox
 from bot.court.types import (
     Cause,
     Clock,
@@ -19,7 +20,6 @@ from bot.court.types import (
     Update,
     Viewer,
 )
-from bot.outbox import Outbox
 from pipeline.exfake.source import TOPICS
 from pipeline.limits import Refused, require_within
 from pipeline.types import FactCheck

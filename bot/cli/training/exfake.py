@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from bot.known import KnownClaims
+from bot.evidence.known import KnownClaims
 from pipeline.evaluation.matching import tables as matching_tables
 from pipeline.evaluation.replay import tables as replay_tables
 from pipeline.evaluation.source import tables as source_tables

@@ -1,7 +1,7 @@
 import datetime as dt
 
 from bot.court.types import Answer, Cause, Interest, Route, Undeliverable, Update
-from bot.polls import Polls
+from bot.evidence.polls import Polls
 from pipeline.types import Account, Basis, Rating, Verdict
 from storage.accounts import Accounts
 from tests.bot.court.scene import (

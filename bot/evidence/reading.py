@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from bot.outside import Outside
+from bot.evidence.outside import Outside
 from bot.settings.sources import SourceSettings
 from pipeline.claims.links import canonical
 from pipeline.limits import URL_CHARS, require_within

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.known import KnownClaims
+from bot.evidence.known import KnownClaims
 from pipeline.exfake.shipped import shipped_rulings
 from pipeline.types import FactCheck, Rating
 from storage.database import Database

@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from bot.known import KnownClaims
-from bot.polls import Polls
+from bot.evidence.known import KnownClaims
+from bot.evidence.polls import Polls
 from pipeline.types import FactCheck, Rating
 from storage.cursors import Cursors
 from tests.fakeweb import article, claim_review, rss, statement_block

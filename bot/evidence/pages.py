@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from cachetools import TLRUCache
 from yarl import URL
 
-from bot.outside import Outside
+from bot.evidence.outside import Outside
 from bot.settings.sources import SourceSettings
 from pipeline.limits import Refused
 from pipeline.sources.evidence import TYPES, read_evidence

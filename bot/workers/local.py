@@ -1,28 +1,12 @@
-"""Where the models run: never on the event loop."""
+"""The default backend: the models in this process."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Protocol, TypeVar
 
+from bot.workers import Result
 from pipeline.models import Models
-
-Result = TypeVar("Result")
-
-
-class WorkerError(Exception):
-    """The workers cannot run. The message tells the operator why."""
-
-
-class Workers(Protocol):
-    async def run(self, function: Callable[..., Result], /, *args: object) -> Result:
-        """Call `function(*args, models)`. It, its arguments and its result must be picklable."""
-
-    async def warm(self) -> None:
-        """Download and load the models now, so that the first claim does not wait."""
-
-    async def close(self) -> None: ...
 
 
 class LocalWorkers:

@@ -7,7 +7,7 @@ import pytest
 from ddgs.exceptions import DDGSException
 from pydantic import ValidationError
 
-from bot.probes import probe
+from bot.evidence.probes import probe
 from bot.settings.sources import SourceSettings
 from pipeline.types import Claim, Evidence, Rating, Report
 from storage.cursors import Cursors

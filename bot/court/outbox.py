@@ -31,7 +31,7 @@ from storage.database import Database, StorageError
 from storage.letters import Letter, Letters
 from storage.requests import Requests
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("bot.court.outbox")
 
 AT_ONCE = 8
 SEND_SECONDS = 60

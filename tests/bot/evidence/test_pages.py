@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 from aiohttp.web import Response
 
-from bot.dossier import abridged, updated
+from bot.evidence.dossier import abridged, updated
 from pipeline.limits import PAGE_BYTES, REPORT_CHARS
 from pipeline.types import Claim, Report
 from tests.fakeweb import article

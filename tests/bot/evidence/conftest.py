@@ -2,7 +2,7 @@ import datetime as dt
 
 import pytest
 
-from bot.gathering import Gatherer
+from bot.evidence.gathering import Gatherer
 from storage.database import Database
 from tests.fakeweb import FakeWeb
 

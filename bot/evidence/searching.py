@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from bot.outside import Inquiry, Outside
+from bot.evidence.outside import Inquiry, Outside
 from pipeline.sources.queries import other_queries
 from pipeline.sources.search import Search, query_words
 from pipeline.sources.service import SourceError

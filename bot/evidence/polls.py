@@ -5,8 +5,8 @@ import datetime as dt
 import logging
 from collections.abc import Awaitable, Callable
 
-from bot.gathering import Gatherer
-from bot.known import KnownClaims
+from bot.evidence.gathering import Gatherer
+from bot.evidence.known import KnownClaims
 from pipeline.claims.links import canonical
 from pipeline.limits import Refused
 from pipeline.sources import politifact
@@ -21,7 +21,7 @@ from pipeline.types import FactCheck
 from storage.crawl import Crawl, Visit
 from storage.cursors import Cursors
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("bot.evidence.polls")
 Job = Callable[[], Awaitable[None]]
 
 ARCHIVE = "PolitiFact archive"

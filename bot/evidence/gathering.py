@@ -5,12 +5,12 @@ import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from bot.dossier import within_limits
-from bot.official import OfficialAccounts, OnDeleted, Run
-from bot.outside import Inquiry, Outside
-from bot.pages import ResultPages, Visit
-from bot.reading import Reading
-from bot.searching import rankings
+from bot.evidence.dossier import within_limits
+from bot.evidence.official import OfficialAccounts, OnDeleted, Run
+from bot.evidence.outside import Inquiry, Outside
+from bot.evidence.pages import ResultPages, Visit
+from bot.evidence.reading import Reading
+from bot.evidence.searching import rankings
 from bot.settings.sources import SourceSettings
 from pipeline.claims.links import canonical, same_page
 from pipeline.sources.excerpt import excerpt

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from bot.outside import Inquiry, Outside
+from bot.evidence.outside import Inquiry, Outside
 from bot.settings.sources import SourceSettings
 from pipeline.exfake.linking import Entities, entities, shipped_accounts
 from pipeline.exfake.statements import gist, search_words

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Sized
 from dataclasses import dataclass
 
-from bot.outside import GOOGLE, Outside
+from bot.evidence.outside import GOOGLE, Outside
 from bot.settings.sources import SourceSettings
 from pipeline.sources import politifact, screenshot
 from pipeline.sources.bluesky import author_feed

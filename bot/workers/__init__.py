@@ -1,0 +1,20 @@
+"""Where the models run: never on the event loop."""
+
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+Result = TypeVar("Result")
+
+
+class WorkerError(Exception):
+    """The workers cannot run. The message tells the operator why."""
+
+
+class Workers(Protocol):
+    async def run(self, function: Callable[..., Result], /, *args: object) -> Result:
+        """Call `function(*args, models)`. It, its arguments and its result must be picklable."""
+
+    async def warm(self) -> None:
+        """Download and load the models now, so that the first claim does not wait."""
+
+    async def close(self) -> None: ...
