@@ -31,6 +31,19 @@ MOVED = {f"pipeline.{name}": f"pipeline.retired.{name}" for name in _RETIRED.spl
     "bot.outbox": "bot.court.outbox",
     "bot.cluster": "bot.workers.ray",
     "bot.workers:LocalWorkers": "bot.workers.local:LocalWorkers",
+    "bot.discord.markup": "bot.discord.render.markup",
+    "bot.discord.card": "bot.discord.render.card",
+    "bot.discord.chart": "bot.discord.render.chart",
+    "bot.discord.messages": "bot.discord.render.messages",
+    "bot.discord.panels": "bot.discord.render.panels",
+    "bot.discord.people": "bot.discord.views.people",
+    "bot.discord.errors": "bot.discord.views.errors",
+    "bot.discord.forms": "bot.discord.views.forms",
+    "bot.discord.buttons": "bot.discord.views.buttons",
+    "bot.discord.asking": "bot.discord.commands.asking",
+    "bot.discord.reading": "bot.discord.commands.incoming",
+    "bot.discord.members": "bot.discord.commands.members",
+    "bot.discord.moderators": "bot.discord.commands.moderators",
 }
 """What was released, and what it is today. In a key, only the last name is the old one.
 

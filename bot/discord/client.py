@@ -1,42 +1,31 @@
 """The Discord client: it connects, registers the commands and hands events on."""
 
 import logging
-from collections.abc import Iterator
 
 import discord
-from cachetools import TTLCache
 from discord import app_commands
 
 from bot.court.service import Court
 from bot.court.types import TryLater
-from bot.discord import asking, members, messages, moderators
-from bot.discord.buttons import Press
-from bot.discord.delivery import Address, Courier, reply
-from bot.discord.errors import report
+from bot.discord.base import BaseBot
+from bot.discord.commands import asking, members, moderators
+from bot.discord.delivery import Address, reply
 from bot.discord.invite import invite_url
-from bot.discord.people import PLATFORM, User
+from bot.discord.render import messages
+from bot.discord.views.buttons import Press
+from bot.discord.views.errors import report
+from bot.discord.views.people import PLATFORM
 from bot.settings.discord import DiscordSettings
 from storage.xdrafts import Draft, XDrafts
 
 log = logging.getLogger(__name__)
 
 
-class CourtBot(discord.AutoShardedClient):
+class CourtBot(BaseBot):
     def __init__(
         self, court: Court, settings: DiscordSettings, drafts: XDrafts | None = None
     ) -> None:
-        super().__init__(
-            intents=discord.Intents(guilds=True, messages=True),
-            allowed_mentions=discord.AllowedMentions.none(),
-            max_messages=None,
-        )
-        self.court = court
-        self.settings = settings
-        self.drafts = drafts
-        self.courier = Courier(self, court, settings.operator_channel)
-        self.refusals: TTLCache[int, Iterator[int]] = TTLCache(
-            10_000, 60, lambda: court.clock().timestamp()
-        )
+        super().__init__(court, settings, drafts)
         self.tree = app_commands.CommandTree(
             self,
             # Installed for a user alone, the bot could neither update its cards nor obey a
@@ -47,16 +36,6 @@ class CourtBot(discord.AutoShardedClient):
         for command in (*asking.COMMANDS, *members.COMMANDS, *moderators.COMMANDS):
             self.tree.add_command(command)
         self.add_dynamic_items(Press)
-
-    @property
-    def id(self) -> int:
-        return self.user.id if self.user else 0
-
-    def operated_by(self, user: User) -> bool:
-        owners = set(self.settings.operators)
-        if application := self.application:
-            owners.add((application.team and application.team.owner_id) or application.owner.id)
-        return user.id in owners
 
     async def setup_hook(self) -> None:
         try:

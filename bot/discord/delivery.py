@@ -13,9 +13,8 @@ from cachetools import TTLCache
 
 from bot.court.service import Court
 from bot.court.types import Answer, Notice, Request, Route, TryLater, Undeliverable
-from bot.discord import messages
-from bot.discord.messages import Message
-from bot.discord.reading import CANNOT_SEE
+from bot.discord.render import messages
+from bot.discord.render.messages import CANNOT_SEE, Message
 
 log = logging.getLogger(__name__)
 CHECKING = "Checking…"

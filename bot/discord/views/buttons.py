@@ -8,10 +8,10 @@ import discord
 from discord import ui
 
 from bot.court.types import Interest, Route
-from bot.discord import messages, panels
-from bot.discord.errors import report
-from bot.discord.forms import CorrectionForm, DisputeForm, WithdrawalForm
-from bot.discord.people import Interaction, begin, require_moderator, require_operator, show
+from bot.discord.render import messages, panels
+from bot.discord.views.errors import report
+from bot.discord.views.forms import CorrectionForm, DisputeForm, WithdrawalForm
+from bot.discord.views.people import Interaction, begin, require_moderator, require_operator, show
 from pipeline.limits import Refused
 
 

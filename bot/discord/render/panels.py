@@ -19,9 +19,9 @@ from bot.court.types import (
     Status,
     Subscription,
 )
-from bot.discord import card
-from bot.discord.markup import emphasised, link, safe, size, within
-from bot.discord.messages import EMBEDS, Button, Message, panel
+from bot.discord.render import card
+from bot.discord.render.markup import emphasised, link, safe, size, within
+from bot.discord.render.messages import EMBEDS, Button, Message, panel
 
 _TEXT = 4000
 _ROLES = {

@@ -1,19 +1,17 @@
 """Who is using the bot, what they may do, and answers that only they see."""
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import discord
 from discord.app_commands import Command, ContextMenu, Group
 
 from bot.court.types import Card, Person, Viewer
-from bot.discord.messages import Message
+from bot.discord.base import BaseBot
+from bot.discord.render.messages import Message
 from pipeline.limits import Refused
 
-if TYPE_CHECKING:
-    from bot.discord.client import CourtBot
-
 PLATFORM = "discord"
-Interaction: TypeAlias = discord.Interaction["CourtBot"]
+Interaction: TypeAlias = discord.Interaction[BaseBot]
 Commands: TypeAlias = tuple[Command[Any, ..., Any] | ContextMenu | Group, ...]
 User: TypeAlias = discord.User | discord.Member
 

@@ -7,13 +7,17 @@ import discord
 
 from bot import wording
 from bot.court.types import Alert, Answer, Card, Cause, Dispute, NewRuling, Notice, Route, Update
-from bot.discord import card
-from bot.discord.markup import link, safe, within
+from bot.discord.render import card
+from bot.discord.render.markup import link, safe, within
 from pipeline.types import Rating, Verdict
 from storage.xdrafts import Draft, State
 
 EMBEDS = 5950
 """The 6,000 characters that a message's embeds share, less room for delivery's mark."""
+CANNOT_SEE = (
+    "Discord does not let me read that message from here. Right-click or long-press it and "
+    "choose Apps → Check this claim, or paste its text after my name."
+)
 
 
 class Button(NamedTuple):

@@ -9,9 +9,9 @@ import discord
 from discord import app_commands
 from discord.app_commands import Choice, Range
 
-from bot.discord import panels
-from bot.discord.forms import REASON_CHARS, show_amended
-from bot.discord.people import (
+from bot.discord.render import panels
+from bot.discord.views.forms import REASON_CHARS, show_amended
+from bot.discord.views.people import (
     Commands,
     Interaction,
     begin,

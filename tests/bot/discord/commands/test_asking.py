@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from simcord import ChannelHandle
 
 from bot.discord.delivery import CHECKING
-from bot.discord.reading import CANNOT_SEE
+from bot.discord.render.messages import CANNOT_SEE
 from tests.bot.discord.scenes import DENIALS, NEW, RATED, RULING, found, text
 from tests.fakeweb import article
 

@@ -7,14 +7,11 @@ from dataclasses import replace
 import discord
 
 from bot.court.types import Request
-from bot.discord.people import User, person
+from bot.discord.render.messages import CANNOT_SEE
+from bot.discord.views.people import User, person
 from pipeline.claims.links import canonical, links_in
 from pipeline.limits import IMAGE_BYTES, TEXT_CHARS, Refused, require_within
 
-CANNOT_SEE = (
-    "Discord does not let me read that message from here. Right-click or long-press it and "
-    "choose Apps → Check this claim, or paste its text after my name."
-)
 _NOT_YOURS = "I can only check a Discord message that you and I can both read."
 _MESSAGE_LINK = re.compile(r"https://(?:www\.)?discord\.com/channels/(?:\d+|@me)/(\d+)/(\d+)")
 _DOWNLOAD_SECONDS = 2

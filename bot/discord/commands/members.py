@@ -12,10 +12,11 @@ from discord.app_commands import Choice, Range
 
 from bot import wording
 from bot.court.types import Interest, Person
-from bot.discord import chart, panels, people
-from bot.discord.markup import plain
-from bot.discord.messages import Button, panel
-from bot.discord.people import Interaction, begin, require_usable, show
+from bot.discord.render import chart, panels
+from bot.discord.render.markup import plain
+from bot.discord.render.messages import Button, panel
+from bot.discord.views import people
+from bot.discord.views.people import Interaction, begin, require_usable, show
 from pipeline.limits import Refused
 
 _EVERYTHING = "all"

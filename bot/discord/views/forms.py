@@ -6,10 +6,10 @@ import discord
 from discord import ui
 
 from bot.court.types import Card
-from bot.discord import card
-from bot.discord.errors import report
-from bot.discord.messages import Message
-from bot.discord.people import Interaction, begin, show, within_sight
+from bot.discord.render import card
+from bot.discord.render.messages import Message
+from bot.discord.views.errors import report
+from bot.discord.views.people import Interaction, begin, show, within_sight
 from pipeline.types import Rating
 
 REASON_CHARS = 500

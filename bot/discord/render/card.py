@@ -6,7 +6,7 @@ import discord
 
 from bot import wording
 from bot.court.types import Card, Override
-from bot.discord.markup import link, plain, safe, size, within
+from bot.discord.render.markup import link, plain, safe, size, within
 from pipeline.exfake.statements import undoubled
 from pipeline.types import FactCheck, Judgement, Line, Match, Relation, Verdict, site_of
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bot.discord.markup import emphasised, link, one_line, safe, size
+from bot.discord.render.markup import emphasised, link, one_line, safe, size
 
 TRICKS = [
     "@everyone", "@every", "one", "@here", "<@123456789012345678>", "<@&123456789012345678>",

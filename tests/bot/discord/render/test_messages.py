@@ -29,8 +29,8 @@ from bot.court.types import (
     Update,
     Viewer,
 )
-from bot.discord import card, messages, panels
-from bot.discord.markup import size
+from bot.discord.render import card, messages, panels
+from bot.discord.render.markup import size
 from pipeline.types import Basis, FactCheck, Judgement, Line, Match, Rating, Relation, Verdict
 
 NOW = dt.datetime(2026, 3, 9, 12, tzinfo=dt.UTC)

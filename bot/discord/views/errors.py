@@ -8,12 +8,12 @@ import aiohttp
 import discord
 from discord import app_commands
 
-from bot.discord.markup import safe
-from bot.discord.people import Interaction, show
+from bot.discord.render.markup import safe
+from bot.discord.views.people import Interaction, show
 from pipeline.limits import Refused
 from storage.database import StorageError
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("bot.discord.views.errors")
 _TRY_AGAIN = "Discord had trouble with that. Please try again."
 _TOO_LATE = {10062, 40060, 50027, 10015}
 """Unknown interaction, answered twice, or a dead token: there is nobody left to tell."""

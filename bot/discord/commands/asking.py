@@ -1,28 +1,23 @@
 """Each way of asking, turned into a request for the court."""
 
-from __future__ import annotations
-
 import logging
 from dataclasses import replace
 from itertools import count
-from typing import TYPE_CHECKING
 
 import discord
 from discord import app_commands
 
 from bot.court.types import Request
-from bot.discord import reading
+from bot.discord.base import BaseBot
+from bot.discord.commands import incoming
 from bot.discord.delivery import Address, reply
-from bot.discord.errors import explain
-from bot.discord.messages import Message
-from bot.discord.people import Commands, Interaction, User, viewer
+from bot.discord.render.messages import CANNOT_SEE, Message
+from bot.discord.views.errors import explain
+from bot.discord.views.people import Commands, Interaction, User, viewer
 from pipeline.claims.links import links_in
 from pipeline.limits import Refused
 
-if TYPE_CHECKING:
-    from bot.discord.client import CourtBot
-
-log = logging.getLogger(__name__)
+log = logging.getLogger("bot.discord.commands.asking")
 _REFUSALS = 5
 """Replies without a check that one person's messages get in a minute."""
 _CLOSED_DMS = (
@@ -43,8 +38,8 @@ async def check_message(interaction: Interaction, message: discord.Message) -> N
     request = _request(interaction.id, interaction.user, interaction.guild, interaction.channel)
     # What only one person can see must not be answered in front of everyone.
     request = replace(request, private=message.flags.ephemeral)
-    request = await reading.posted(request, message, interaction.client.id)
-    if reading.is_empty(request):
+    request = await incoming.posted(request, message, interaction.client.id)
+    if incoming.is_empty(request):
         raise Refused("That message has no text, link or image that I can check.")
     await _submit(interaction, request)
 
@@ -59,12 +54,12 @@ async def _submit(interaction: Interaction, request: Request) -> None:
     hidden = request.private and interaction.guild is not None
     deferred = await interaction.response.defer(ephemeral=hidden)
     thinking = (deferred and deferred.message_id) or (await interaction.original_response()).id
-    request = await reading.follow_link(bot, request, interaction.user, bot.id)
+    request = await incoming.follow_link(bot, request, interaction.user, bot.id)
     address = Address(int(request.channel or 0), token=interaction.token, response=thinking)
     await bot.court.submit(replace(request, address=address.written()))
 
 
-async def on_message(bot: CourtBot, message: discord.Message) -> None:
+async def on_message(bot: BaseBot, message: discord.Message) -> None:
     if message.author.bot or message.is_system() or not _addressed(bot, message):
         return
     try:
@@ -81,19 +76,19 @@ async def on_message(bot: CourtBot, message: discord.Message) -> None:
         log.warning("Could not reply in channel %s: %s", message.channel.id, error)
 
 
-def _addressed(bot: CourtBot, message: discord.Message) -> bool:
+def _addressed(bot: BaseBot, message: discord.Message) -> bool:
     """`mentions` would also hold the bot after a mere reply to it, such as "thanks"."""
     if message.guild is None:
         return isinstance(message.channel, discord.DMChannel)
     return bot.id in message.raw_mentions
 
 
-async def _answer(bot: CourtBot, message: discord.Message) -> Message | None:
+async def _answer(bot: BaseBot, message: discord.Message) -> Message | None:
     """Hand the message to the court, or return what to say instead."""
     request, blind = await _asked_in(bot, message)
-    if reading.is_empty(request):
+    if incoming.is_empty(request):
         if blind:
-            raise Refused(reading.CANNOT_SEE)
+            raise Refused(CANNOT_SEE)
         return Message("Mention me with a claim, a link or a screenshot. `/help` tells you more.")
     request = await _admit(bot, request)
     by_dm = request.private and message.guild is not None
@@ -104,7 +99,7 @@ async def _answer(bot: CourtBot, message: discord.Message) -> Message | None:
             return None
         if not allowed.embed_links:
             raise Refused("I need the Embed Links permission to answer here. /check works without.")
-    request = await reading.follow_link(bot, request, message.author, bot.id)
+    request = await incoming.follow_link(bot, request, message.author, bot.id)
     if by_dm:
         direct = await message.author.create_dm()
         address = Address(direct.id, about=message.jump_url, blind=blind)
@@ -114,22 +109,22 @@ async def _answer(bot: CourtBot, message: discord.Message) -> Message | None:
     return Message(_CLOSED_DMS) if by_dm and not reached else None
 
 
-async def _asked_in(bot: CourtBot, message: discord.Message) -> tuple[Request, bool]:
+async def _asked_in(bot: BaseBot, message: discord.Message) -> tuple[Request, bool]:
     """The request in a mention, and whether it replies to a message that the bot cannot read."""
     blank = _request(message.id, message.author, message.guild, message.channel)
-    own = await reading.contents(blank, message, bot.id)
+    own = await incoming.contents(blank, message, bot.id)
     if message.type is not discord.MessageType.reply or own.images or links_in(own.text):
         return own, False
-    if (parent := await reading.parent_of(message)) is None:
+    if (parent := await incoming.parent_of(message)) is None:
         return own, True
     if parent.author.id == bot.id and own.text:
         return own, False
-    theirs = await reading.posted(blank, parent, bot.id)
-    return (own, True) if reading.is_empty(theirs) else (replace(theirs, remark=own.text), False)
+    theirs = await incoming.posted(blank, parent, bot.id)
+    return (own, True) if incoming.is_empty(theirs) else (replace(theirs, remark=own.text), False)
 
 
-async def _admit(bot: CourtBot, request: Request) -> Request:
-    private = request.private or reading.would_leak(bot, request)
+async def _admit(bot: BaseBot, request: Request) -> Request:
+    private = request.private or incoming.would_leak(bot, request)
     return await bot.court.admit(replace(request, private=private))
 
 

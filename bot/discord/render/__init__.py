@@ -1,0 +1,1 @@
+"""The court's values as Discord messages. Nothing here touches the network."""
