@@ -28,12 +28,12 @@ from unittest.mock import patch
 import torch
 
 from benchmarks.kills import NEW_CLAIMS, kill_rounds
-from benchmarks.rig import CLAIMS, Rig, read_cases, request, running, until
+from benchmarks.rig import CLAIMS, Rig, read_rows, request, running, until
 from bot import wording
 from bot.cli.run import stop_on_signal
 from bot.court.admission import Busy
 from bot.court.types import Alert, Answer, Notice
-from bot.files.claims import Case
+from bot.files.claims import BatchRow
 from bot.ops import logs
 from bot.ops.instance import only_instance
 from pipeline.evaluation.table import Table
@@ -49,7 +49,7 @@ class Trial:
 
     folder: Path
     models: Models
-    cases: Sequence[Case]
+    batch: Sequence[BatchRow]
     answers: dict[str, Answer] = field(default_factory=dict)
     alerts: list[str] = field(default_factory=list)
 
@@ -61,11 +61,11 @@ class Trial:
 
     @asynccontextmanager
     async def bot(self, **options: Any) -> AsyncIterator[Rig]:
-        async with running(self.folder, self.models, self.cases, lambda _: self, **options) as rig:
+        async with running(self.folder, self.models, self.batch, lambda _: self, **options) as rig:
             yield rig
 
     async def ask(self, rig: Rig, number: int) -> None:
-        await rig.court.submit(request(number, self.cases[number].claim.text))
+        await rig.court.submit(request(number, self.batch[number].claim.text))
 
     async def answer(self, number: int) -> Answer:
         if not await until(lambda: str(number) in self.answers):
@@ -198,17 +198,17 @@ def main() -> int:
     # A pool of threads does not survive a fork.
     torch.set_num_threads(1)
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
-    models, cases = Models(), read_cases(args.claims, NEW_CLAIMS * args.rounds + 5 * len(FAULTS))
+    models, batch = Models(), read_rows(args.claims, NEW_CLAIMS * args.rounds + 5 * len(FAULTS))
     tables, rows = [], []
     with TemporaryDirectory() as root:
         for number, (name, fault) in enumerate(FAULTS.items()):
-            trial = Trial(Path(root, str(number)), models, cases[5 * number :][:5])
+            trial = Trial(Path(root, str(number)), models, batch[5 * number :][:5])
             told, recovered = asyncio.run(fault(trial))
             rows.append([name, told, "met" if recovered else "MISSED"])
         tables.append(Table("Faults", ["Fault", "What was said", "Clear, and recovered"], rows))
         print(tables[-1], flush=True)
         tables.append(
-            kill_rounds(args.rounds, Path(root, "kills"), models, cases[5 * len(FAULTS) :])
+            kill_rounds(args.rounds, Path(root, "kills"), models, batch[5 * len(FAULTS) :])
         )
         print(tables[-1])
     return int(any("MISSED" in str(table) for table in tables))

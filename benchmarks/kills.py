@@ -21,7 +21,7 @@ from bot.court import archive
 from bot.court.admission import Busy
 from bot.court.service import Court
 from bot.court.types import Answer, Card, Interest, Notice, Update
-from bot.files.claims import Case
+from bot.files.claims import BatchRow
 from pipeline.evaluation.table import Table
 from pipeline.models import Models
 from storage.database import Database
@@ -70,13 +70,13 @@ class Follower:
         await asyncio.sleep(SEND_SECONDS)
 
 
-def kill_rounds(rounds: int, folder: Path, models: Models, cases: Sequence[Case]) -> Table:
+def kill_rounds(rounds: int, folder: Path, models: Models, batch: Sequence[BatchRow]) -> Table:
     """Each bot is forked with the models loaded, so that a round takes seconds."""
     folder.mkdir()
     rng, journal, damaged = random.Random(0), Journal(folder), 0
     fork = multiprocessing.get_context("fork")
     for number in range(rounds):
-        claims = cases[: NEW_CLAIMS * (number + 1)]
+        claims = batch[: NEW_CLAIMS * (number + 1)]
         bot = fork.Process(target=_run, args=(number, folder, models, claims))
         bot.start()
         time.sleep(rng.uniform(0.05, 4))
@@ -84,7 +84,7 @@ def kill_rounds(rounds: int, folder: Path, models: Models, cases: Sequence[Case]
         bot.kill()
         bot.join()
         damaged += died_early or bool(asyncio.run(_integrity(folder)))
-    cards = asyncio.run(_finish(rounds, folder, models, cases))
+    cards = asyncio.run(_finish(rounds, folder, models, batch))
     return _audit(rounds, damaged, journal, cards)
 
 
@@ -92,12 +92,12 @@ def _run(*arguments: Any) -> None:
     asyncio.run(_serve(*arguments))
 
 
-async def _serve(number: int, folder: Path, models: Models, cases: Sequence[Case]) -> None:
+async def _serve(number: int, folder: Path, models: Models, batch: Sequence[BatchRow]) -> None:
     rng, journal = random.Random(number), Journal(folder)
     follower = partial(Follower, journal)
-    async with running(folder, models, cases, follower, ahead=number * ROUND) as rig:
+    async with running(folder, models, batch, follower, ahead=number * ROUND) as rig:
         for n in count():
-            asked = request(f"{number}-{n}", rng.choice(cases[-5:]).claim.text, rng.randrange(10))
+            asked = request(f"{number}-{n}", rng.choice(batch[-5:]).claim.text, rng.randrange(10))
             with suppress(Busy):
                 await rig.court.submit(asked)
                 journal.write("accepted", key=asked.key)
@@ -115,10 +115,12 @@ async def _integrity(folder: Path) -> list[str]:
             await db.close()
 
 
-async def _finish(rounds: int, folder: Path, models: Models, cases: Sequence[Case]) -> list[Card]:
+async def _finish(
+    rounds: int, folder: Path, models: Models, batch: Sequence[BatchRow]
+) -> list[Card]:
     """One last start, which is left alone until every step has come due."""
     follower = partial(Follower, Journal(folder))
-    async with running(folder, models, cases, follower, ahead=rounds * ROUND) as rig:
+    async with running(folder, models, batch, follower, ahead=rounds * ROUND) as rig:
         for hours in (0, 2, 24):
             rig.clock.ahead += dt.timedelta(hours=hours)
             await rig.court.sweep()

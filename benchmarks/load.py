@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.rig import CLAIMS, read_cases, request, running, until
+from benchmarks.rig import CLAIMS, read_rows, request, running, until
 from bot.court.admission import Busy
 from bot.court.service import Court
 from bot.court.types import Answer, Notice, Request
@@ -65,10 +65,10 @@ class Tally:
 
 async def raid(args: argparse.Namespace, folder: Path) -> Table:
     rng, tally, models = random.Random(0), Tally(), Models()
-    cases = read_cases(args.claims, args.requests // 2 + 2)
-    warm_up, rumour, *others = (case.claim.text for case in cases)
+    batch = read_rows(args.claims, args.requests // 2 + 2)
+    warm_up, rumour, *others = (row.claim.text for row in batch)
     texts = others + [rumour] * (args.requests - len(others))
-    async with running(folder, models, cases, lambda _: tally) as rig:
+    async with running(folder, models, batch, lambda _: tally) as rig:
         await rig.court.workers.warm()
         await rig.court.check(warm_up)
         timing, start = asyncio.create_task(tally.time_the_loop()), time.monotonic()

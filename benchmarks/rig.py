@@ -17,7 +17,7 @@ from bot import app
 from bot.court.factory import open_court
 from bot.court.service import Court
 from bot.court.types import Adapter, Person, Request, Viewer, utc_now
-from bot.files.claims import Case, read_batch
+from bot.files.claims import BatchRow, read_batch
 from bot.settings import Secrets, Settings
 from pipeline.models import Models
 from pipeline.sources.search import query_words
@@ -27,11 +27,11 @@ PLATFORM = "rig"
 CLAIMS = Path("../shared/data/multifc/snopes-dev.jsonl")
 
 
-def read_cases(path: Path, count: int) -> list[Case]:
-    cases = list(islice((row for row in read_batch(path) if isinstance(row, Case)), count))
-    if len(cases) < count:
-        raise SystemExit(f"{path} has {len(cases)} claims, and this run needs {count}.")
-    return cases
+def read_rows(path: Path, count: int) -> list[BatchRow]:
+    batch = list(islice((row for row in read_batch(path) if isinstance(row, BatchRow)), count))
+    if len(batch) < count:
+        raise SystemExit(f"{path} has {len(batch)} claims, and this run needs {count}.")
+    return batch
 
 
 def request(key: object, text: str, server: object = 0) -> Request:
@@ -60,7 +60,7 @@ class Rig:
 async def running(
     folder: Path,
     models: Models,
-    cases: Sequence[Case],
+    batch: Sequence[BatchRow],
     adapter: Callable[[Court], Adapter],
     *,
     ahead: dt.timedelta = dt.timedelta(),
@@ -69,7 +69,7 @@ async def running(
 ) -> AsyncIterator[Rig]:
     """The bot as `claimcourt run` serves it, with `adapter` in the place of Discord.
 
-    A search for one of `cases` finds that case's reports.
+    A search for one of `batch` finds that row's reports.
     """
     os.environ.pop("CLAIMCOURT_NO_WEB", None)
     os.environ["CLAIMCOURT_DATA_DIR"] = str(folder)
@@ -77,7 +77,7 @@ async def running(
     # The shipped directory has real feeds' addresses, and nothing here may leave the machine.
     with patch("bot.evidence.official.shipped_accounts", tuple):
         async with FakeWeb() as outside:
-            outside.handlers["/search"] = _search(cases)
+            outside.handlers["/search"] = _search(batch)
             changes = {"search": ("searxng",), "politifact_url": "", "wikidata_url": ""} | sources
             settings = Settings(sources=outside.settings(**changes))
             async with open_court(settings, models, clock, secrets=Secrets()) as court:
@@ -100,14 +100,14 @@ async def until(condition: Callable[[], object], seconds: float = 120) -> bool:
     return False
 
 
-def _search(cases: Sequence[Case]) -> Callable[[web.Request], Any]:
+def _search(batch: Sequence[BatchRow]) -> Callable[[web.Request], Any]:
     """The bot may tidy a claim before it searches, so the nearest wording wins."""
-    wordings = [(set(query_words(case.claim.text)), case) for case in cases]
+    wordings = [(set(query_words(row.claim.text)), row) for row in batch]
 
     async def search(asked: web.Request) -> web.Response:
         words = set(asked.query["q"].split())
-        _, case = max(wordings, key=lambda each: len(each[0] & words) / len(each[0] | words))
-        results = [{"url": r.url or "", "title": r.title, "content": r.text} for r in case.reports]
+        _, row = max(wordings, key=lambda each: len(each[0] & words) / len(each[0] | words))
+        results = [{"url": r.url or "", "title": r.title, "content": r.text} for r in row.reports]
         return web.json_response({"results": results})
 
     return search

@@ -17,7 +17,7 @@ from bot.ops.supervision import Hopeless, Supervisor
 from bot.terminal.chat import Chat
 from bot.terminal.keyboard import typed_lines
 from bot.x.adapter import XAdapter
-from bot.x.line import Keys
+from bot.x.transport import Keys
 from storage.xdrafts import Draft, XDrafts
 
 log = logging.getLogger(__name__)

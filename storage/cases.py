@@ -151,8 +151,8 @@ class Cases:
             (json.dumps(list(ids)),),
         )
 
-    async def reheard(self, case: Case, compared: str) -> None:
-        """Subtracts, so that a ruling that came during the hearing is still waiting after it."""
+    async def rechecked(self, case: Case, compared: str) -> None:
+        """Subtracts, so that a ruling that came during the recheck is still waiting after it."""
         await self._db.execute(
             "UPDATE claims SET reopened = reopened - ?, compared = ? WHERE id = ?",
             (case.reopened, compared, case.id),

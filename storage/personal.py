@@ -89,15 +89,13 @@ class PersonalData:
                 f"DELETE FROM history WHERE post IN {_LISTED} AND pool LIKE ?1 || ':%'", params
             )
 
-    async def expire(self, before: dt.datetime, readings_before: dt.datetime) -> None:
+    async def expire(self, before: dt.datetime, parsed_before: dt.datetime) -> None:
         """In batches, so that a request never waits long for the writer."""
         cutoff = (before.timestamp(),)
         old = f"id IN (SELECT id FROM requests WHERE received < ? AND due IS NULL LIMIT {_BATCH})"
         while await self._drop_requests(old, cutoff):
             pass
-        await self._db.execute(
-            "DELETE FROM readings WHERE time < ?", (readings_before.timestamp(),)
-        )
+        await self._db.execute("DELETE FROM readings WHERE time < ?", (parsed_before.timestamp(),))
         for sql in (
             """DELETE FROM claims WHERE asked < ?
                AND NOT EXISTS (SELECT 1 FROM cards WHERE claim = claims.id)""",

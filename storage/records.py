@@ -75,7 +75,7 @@ class Assertion:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ParsedRequest:
     """What a request's text, links and images were found to claim."""
 
     assertions: tuple[Assertion, ...] = ()

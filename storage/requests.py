@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from storage.codec import decode, encode, moment
 from storage.database import Database
-from storage.records import Reading, Request, Viewer
+from storage.records import ParsedRequest, Request, Viewer
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +16,7 @@ class Filed:
     received: dt.datetime
     starts: int
     failures: int
-    reading: Reading | None
+    parsed: ParsedRequest | None
     message: str | None
 
 
@@ -75,7 +75,7 @@ class Requests:
             moment(row["received"]),
             row["starts"],
             row["failures"],
-            decode(Reading, row["reading"]) if row["reading"] else None,
+            decode(ParsedRequest, row["reading"]) if row["reading"] else None,
             row["message"],
         )
 
@@ -121,23 +121,23 @@ class Requests:
             (retry.timestamp(), id),
         )
 
-    async def finish(self, id: int, reading: Reading) -> None:
+    async def finish(self, id: int, parsed: ParsedRequest) -> None:
         await self._db.execute(
-            "UPDATE requests SET due = NULL, reading = ? WHERE id = ?", (encode(reading), id)
+            "UPDATE requests SET due = NULL, reading = ? WHERE id = ?", (encode(parsed), id)
         )
 
     async def answered_in(self, id: int, message: str | None) -> None:
         await self._db.execute("UPDATE requests SET message = ? WHERE id = ?", (message, id))
 
-    async def recall(self, digest: str, since: dt.datetime) -> Reading | None:
+    async def recall(self, digest: str, since: dt.datetime) -> ParsedRequest | None:
         """What the same content was lately found to claim."""
         row = await self._db.fetch_one(
             "SELECT body FROM readings WHERE digest = ? AND time >= ?", (digest, since.timestamp())
         )
-        return decode(Reading, row[0]) if row else None
+        return decode(ParsedRequest, row[0]) if row else None
 
-    async def remember(self, digest: str, reading: Reading, now: dt.datetime) -> None:
+    async def remember(self, digest: str, parsed: ParsedRequest, now: dt.datetime) -> None:
         await self._db.execute(
             "INSERT OR REPLACE INTO readings VALUES (?, ?, ?)",
-            (digest, now.timestamp(), encode(reading)),
+            (digest, now.timestamp(), encode(parsed)),
         )

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from bot.cli.opening import ready_court
 from bot.court.types import Outcome
-from bot.files.claims import BadRow, Case, read_batch, read_reports
+from bot.files.claims import BadRow, BatchRow, read_batch, read_reports
 from bot.files.contract import as_json
 from bot.files.rows import NOT_UTF8, STDIN, is_decoded, open_text
 from bot.settings import Settings
@@ -52,7 +52,7 @@ async def check(args: Namespace, settings: Settings) -> int:
 
 
 async def _batch(
-    court: Court, rows: Iterator[Case | BadRow], reports: tuple[Report, ...], args: Namespace
+    court: Court, rows: Iterator[BatchRow | BadRow], reports: tuple[Report, ...], args: Namespace
 ) -> int:
     total = bad = 0
     # On a terminal the answers themselves show progress.
@@ -69,22 +69,22 @@ async def _batch(
 
 
 async def _judged(
-    court: Court, case: Case, reports: tuple[Report, ...], args: Namespace
+    court: Court, row: BatchRow, reports: tuple[Report, ...], args: Namespace
 ) -> Outcome | BadRow:
     try:
         return await court.check(
-            case.claim.text,
-            reports=case.reports + reports,
-            speaker=case.claim.speaker,
-            date=case.claim.date,
+            row.claim.text,
+            reports=row.reports + reports,
+            speaker=row.claim.speaker,
+            date=row.claim.date,
             as_of=args.as_of,
             main_only=args.format == "json",
         )
     except (Refused, StorageError) as error:
-        return BadRow(case.id, str(error))
+        return BadRow(row.id, str(error))
     except Exception as error:
-        log.exception("Row %s met a bug in Claimcourt", case.id)
-        return BadRow(case.id, f"Internal error ({type(error).__name__}); see the log.")
+        log.exception("Row %s met a bug in Claimcourt", row.id)
+        return BadRow(row.id, f"Internal error ({type(error).__name__}); see the log.")
 
 
 def _answer(row_id: str | int | None, result: Outcome | BadRow, form: str) -> str:

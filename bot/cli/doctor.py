@@ -17,7 +17,7 @@ from bot.settings import DEFAULT_PATH, Secrets, Settings
 from bot.terminal.printing import printable
 from bot.wording import counted
 from bot.x.doctor import check_keys
-from bot.x.line import Keys
+from bot.x.transport import Keys
 from bot.x.trouble import XTrouble
 from pipeline.exfake.shipped import shipped_rulings
 from pipeline.limits import Refused

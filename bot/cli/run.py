@@ -8,7 +8,7 @@ from argparse import Namespace
 from bot.cli.opening import ready_court
 from bot.ops.instance import only_instance
 from bot.settings import Secrets, Settings
-from bot.x.line import Keys
+from bot.x.transport import Keys
 from bot.x.trouble import XTrouble
 from pipeline.limits import Refused
 

@@ -50,12 +50,10 @@ class Cards:
     async def answer_to(self, request: int) -> Answer | None:
         """The answer as it stands now. It `replaces` the first one, if that has been sent."""
         filed = await self._requests.get(request)
-        if not filed or not (reading := filed.reading):
+        if not filed or not (parsed := filed.parsed):
             return None
         cards = tuple(shown(stored) for stored in await self._stored.of_request(request))
-        return Answer(
-            filed.request, cards, reading.note, reading.verdict, reading.read, filed.message
-        )
+        return Answer(filed.request, cards, parsed.note, parsed.verdict, parsed.read, filed.message)
 
     async def grounds(self, id: int, viewer: Viewer) -> Grounds:
         stored = await self.visible(id, viewer)

@@ -57,11 +57,13 @@ class Histories:
         return NEUTRAL
 
     async def enter(
-        self, request: Request, heard: Sequence[tuple[Assertion, Case]]
+        self, request: Request, checked: Sequence[tuple[Assertion, Case]]
     ) -> float | None:
         """Count each post once, by its main decided claim. Gives the author's earlier score."""
         score = None
-        undecided_last = sorted(heard, key=lambda h: h[1].finding.judgement.verdict not in DECIDED)
+        undecided_last = sorted(
+            checked, key=lambda c: c[1].finding.judgement.verdict not in DECIDED
+        )
         for assertion, case in undecided_last:
             url = assertion.claim.source_url
             if assertion.maker == "site" and url:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from bot.court.hearing import Hearing
+from bot.court.checker import Checker
 from bot.evidence.gathering import Gatherer
 from bot.evidence.known import KnownClaims
 from bot.workers import Workers
@@ -21,7 +21,7 @@ from pipeline.sources.x import POST_LINK
 from pipeline.types import NEUTRAL, Claim, Match, Relation
 from storage.accounts import Accounts
 from storage.database import Database
-from storage.records import Assertion, Maker, Reading
+from storage.records import Assertion, Maker, ParsedRequest
 
 ATTACHMENTS = 3
 """Screenshots and links read for one request."""
@@ -37,13 +37,13 @@ class Intake:
         db: Database,
         known: KnownClaims,
         gatherer: Gatherer,
-        hearing: Hearing,
+        checker: Checker,
         workers: Workers,
     ) -> None:
         self._accounts = Accounts(db)
         self._known = known
         self._gatherer = gatherer
-        self._hearing = hearing
+        self._checker = checker
         self._workers = workers
 
     async def read(
@@ -53,7 +53,7 @@ class Intake:
         images: Sequence[str | bytes] = (),
         remark: str = "",
         as_of: dt.date | None = None,
-    ) -> Reading:
+    ) -> ParsedRequest:
         """`said` holds the whole text, and what is known of who said it, when and where.
 
         The sender's own words come first. An unreadable link or image refuses the request only
@@ -63,30 +63,30 @@ class Intake:
         if remark.strip() and (asked := await self._remarked(remark, said.text)):
             return asked
         links, words = links_in(said.text), LINK.sub("", said.text).strip()
-        readings, refusal = [], None
+        parts, refusal = [], None
         if words or not (links or images):
             own = replace(said, source_url=canonical(links[0])) if links else said
             # With something attached, "is this true?" asks about that, not the message above.
             above = "" if links or images else context
             found = await self._workers.run(find_claims, own.text, above)
-            readings.append(await self._asserted(found, own, "author", as_of))
+            parts.append(await self._asserted(found, own, "author", as_of))
         attachments = [partial(self._gatherer.read_image, image) for image in images]
         attachments += [partial(self._gatherer.read_link, link) for link in links]
         for attachment in attachments[:ATTACHMENTS]:
-            if sum(len(reading.assertions) for reading in readings) < MOST_CLAIMS:
+            if sum(len(part.assertions) for part in parts) < MOST_CLAIMS:
                 try:
-                    readings.append(await self._claims_on(await attachment(), said, as_of))
+                    parts.append(await self._claims_on(await attachment(), said, as_of))
                 except Refused as refused:
                     refusal = refusal or refused
-        return _together(readings, refusal)
+        return _together(parts, refusal)
 
-    async def _remarked(self, remark: str, post: str) -> Reading | None:
+    async def _remarked(self, remark: str, post: str) -> ParsedRequest | None:
         """The asker's own claim or link, where they add one to the post that they reply to."""
         if links_in(remark):
             with suppress(Refused):
                 linked = (await self.read(Claim(remark))).assertions
                 kept = tuple(a if a.maker == "site" else replace(a, maker=None) for a in linked)
-                return Reading(kept) if kept else None
+                return ParsedRequest(kept) if kept else None
             return None
         # Tried bare first, because "is this true?" with a context takes the context's claims.
         bare = await self._workers.run(find_claims, remark, "")
@@ -95,24 +95,24 @@ class Intake:
         found = await self._workers.run(find_claims, remark, post)
         own = (claim.text for claim in found.claims if not POINTS.search(claim.text))
         assertions = tuple(Assertion(Claim(text)) for text in own)
-        return Reading(assertions) if assertions else None
+        return ParsedRequest(assertions) if assertions else None
 
-    async def _claims_on(self, page: Page, said: Claim, as_of: dt.date | None) -> Reading:
+    async def _claims_on(self, page: Page, said: Claim, as_of: dt.date | None) -> ParsedRequest:
         """A page's claims are the page's, never those of whoever passed it on."""
         if page.kind is Kind.FACT_CHECK:
             await self._known.add(page.checks)
             rated = [Claim(c.statement, c.speaker, c.stated or c.published) for c in page.checks]
-            return Reading(tuple(map(Assertion, rated or [Claim(page.text, page.author)])))
+            return ParsedRequest(tuple(map(Assertion, rated or [Claim(page.text, page.author)])))
         source = canonical(page.url) if page.url and page.kind is not Kind.IMAGE else None
         owner = await self._owner(page.author) if page.kind is Kind.POST else None
         claim = Claim(page.text[:TEXT_CHARS], owner or said.speaker, page.date or said.date, source)
         maker: Maker = "site" if page.kind is Kind.ARTICLE else None
         found = await self._workers.run(find_page_claims, claim.text, page.title or "")
-        reading = await self._asserted(found, claim, maker, as_of)
+        parsed = await self._asserted(found, claim, maker, as_of)
         if page.kind is Kind.POST and (post := POST_LINK.fullmatch(source or "")):
-            traced = tuple(replace(each, linked_post=post[1]) for each in reading.assertions)
-            return replace(reading, assertions=traced)
-        return replace(reading, read=page.text) if page.kind is Kind.IMAGE else reading
+            traced = tuple(replace(each, linked_post=post[1]) for each in parsed.assertions)
+            return replace(parsed, assertions=traced)
+        return replace(parsed, read=page.text) if page.kind is Kind.IMAGE else parsed
 
     async def _owner(self, handle: str | None) -> str | None:
         """The public figure or body whose official account on X this is."""
@@ -124,13 +124,15 @@ class Intake:
 
     async def _asserted(
         self, found: Found, said: Claim, maker: Maker, as_of: dt.date | None
-    ) -> Reading:
+    ) -> ParsedRequest:
         assertions = [
             Assertion(replace(said, text=claim.text), maker if claim.endorsed else None)
             for claim in found.claims
         ]
         if not _may_be_one_claim(found):
-            return Reading(tuple(assertions), found.note, None if assertions else found.verdict)
+            return ParsedRequest(
+                tuple(assertions), found.note, None if assertions else found.verdict
+            )
         # A text that matches a fact-check is a claim, however much it sounds like talk.
         whole = replace(said, text=found.cleaned)
         nearest = await self._nearest(whole, as_of)
@@ -138,14 +140,14 @@ class Intake:
             parts = [await self._nearest(assertion.claim, as_of) for assertion in assertions]
             if not any(map(is_rated, parts)):
                 endorsed = assertions and all(assertion.maker for assertion in assertions)
-                return Reading((Assertion(whole, maker if endorsed else None),))
+                return ParsedRequest((Assertion(whole, maker if endorsed else None),))
         if not assertions:
-            return Reading(note=found.note, verdict=found.verdict, nearest=nearest)
-        return Reading(tuple(assertions), nearest=() if is_rated(nearest) else nearest)
+            return ParsedRequest(note=found.note, verdict=found.verdict, nearest=nearest)
+        return ParsedRequest(tuple(assertions), nearest=() if is_rated(nearest) else nearest)
 
     async def _nearest(self, claim: Claim, as_of: dt.date | None) -> tuple[Match, ...]:
-        subject = await self._hearing.subject(claim, NEUTRAL)
-        return (await self._hearing.by_rulings(subject, as_of=as_of)).judgement.matches
+        subject = await self._checker.subject(claim, NEUTRAL)
+        return (await self._checker.by_rulings(subject, as_of=as_of)).judgement.matches
 
 
 def is_rated(matches: Sequence[Match]) -> bool:
@@ -159,15 +161,17 @@ def _may_be_one_claim(found: Found) -> bool:
     return len(found.claims[0].text) + 1 < len(found.cleaned) <= _POST_CHARS
 
 
-def _together(readings: Sequence[Reading], refusal: Refused | None) -> Reading:
+def _together(parts: Sequence[ParsedRequest], refusal: Refused | None) -> ParsedRequest:
     assertions: dict[str, Assertion] = {}
-    for assertion in (a for reading in readings for a in reading.assertions):
+    for assertion in (a for part in parts for a in part.assertions):
         assertions.setdefault(assertion.claim.text.casefold(), assertion)
-    read = "\n\n".join(reading.read for reading in readings if reading.read) or None
+    read = "\n\n".join(part.read for part in parts if part.read) or None
     if assertions:
-        main = next(reading for reading in readings if reading.assertions)
+        main = next(part for part in parts if part.assertions)
         note = str(refusal) if refusal else None
-        return Reading(tuple(assertions.values())[:MOST_CLAIMS], note, None, read, main.nearest)
+        return ParsedRequest(
+            tuple(assertions.values())[:MOST_CLAIMS], note, None, read, main.nearest
+        )
     if refusal:
         raise refusal
-    return replace(readings[-1], read=read)
+    return replace(parts[-1], read=read)

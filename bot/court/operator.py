@@ -10,7 +10,7 @@ from bot.evidence.known import KnownClaims
 from storage.cases import Cases
 from storage.cursors import Cursors
 from storage.database import Database, StorageError
-from storage.letters import Letters
+from storage.outbox import StoredNotices
 from storage.requests import Requests
 
 
@@ -32,7 +32,7 @@ class Operator:
             await Requests(self._db).waiting(),
             self._capacity,
             await Cases(self._db).open_count(),
-            await Letters(self._db).count(),
+            await StoredNotices(self._db).count(),
             await self._known.count(),
             await Pause(self._db).get(),
             tuple(Freshness(each.source, each.succeeded, each.error) for each in sources),

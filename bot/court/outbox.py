@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from bot.court.pause import Pause
-from bot.court.pump import Pump
+from bot.court.queue import WorkQueue
 from bot.court.types import (
     Adapter,
     Alert,
@@ -28,10 +28,10 @@ from bot.court.types import (
 )
 from storage.codec import decode, encode
 from storage.database import Database, StorageError
-from storage.letters import Letter, Letters
+from storage.outbox import StoredNotice, StoredNotices
 from storage.requests import Requests
 
-log = logging.getLogger("bot.court.outbox")
+log = logging.getLogger("bot.outbox")
 
 AT_ONCE = 8
 SEND_SECONDS = 60
@@ -44,55 +44,55 @@ _BODY: Any = Annotated[Body, Field(discriminator="kind")]
 
 
 class Outbox:
-    """Each platform has its own pump, so that trouble on one never holds up another."""
+    """Each platform has its own queue, so that trouble on one never holds up another."""
 
     def __init__(
         self, db: Database, answer_to: Callable[[int], Awaitable[Answer | None]], clock: Clock
     ) -> None:
         self._db = db
-        self._letters = Letters(db)
+        self._notices = StoredNotices(db)
         self._requests = Requests(db)
         self._pause = Pause(db)
         self._answer_to = answer_to
         self._clock = clock
         self._adapters: dict[str, Adapter] = {}
-        self._unrecorded: dict[int, tuple[Letter, str | None]] = {}
+        self._unrecorded: dict[int, tuple[StoredNotice, str | None]] = {}
         """Sent, but not yet crossed off, because the database would not take the write."""
         self._unstored_alerts: dict[str, dt.datetime] = {}
-        self.pumps: dict[str, Pump[int]] = {}
+        self.queues: dict[str, WorkQueue[int]] = {}
 
     def attach(self, platform: str, adapter: Adapter) -> None:
         self._adapters[platform] = adapter
-        if platform not in self.pumps:
+        if platform not in self.queues:
             due = partial(self._due, platform)
-            self.pumps[platform] = Pump(due, self._send, AT_ONCE, self._clock)
+            self.queues[platform] = WorkQueue(due, self._send, AT_ONCE, self._clock)
 
     def kick(self) -> None:
-        for pump in self.pumps.values():
-            pump.kick()
+        for queue in self.queues.values():
+            queue.kick()
 
     async def post(self, to: Destination, body: Body) -> None:
         card = body.card.id if isinstance(body, Update | Dispute) else None
         by = body.by if isinstance(body, Dispute) else None
-        await self._letters.add(to, encode(body), card, by, self._clock())
+        await self._notices.add(to, encode(body), card, by, self._clock())
         self._db.after_commit(self.kick)
 
     async def answer(self, request: int) -> None:
-        await self._letters.add_answer(request, self._clock())
+        await self._notices.add_answer(request, self._clock())
         self._db.after_commit(self.kick)
 
     async def refresh(
         self, case: int, *, place: str | None = None, since: dt.datetime | None = None
     ) -> None:
         """Edit the answers that show this case."""
-        await self._letters.add_edits(case, place, since, self._clock())
+        await self._notices.add_edits(case, place, since, self._clock())
         self._db.after_commit(self.kick)
 
     async def alert(self, key: str, text: str) -> None:
         """Tell the operator, in the log and on every platform, at most once a day for a key."""
         try:
             async with self._db.transaction():
-                if await self._letters.first_alert(key, self._clock(), ALERT_EVERY):
+                if await self._notices.first_alert(key, self._clock(), ALERT_EVERY):
                     self._db.after_commit(partial(log.warning, text))
                     for platform in list(self._adapters):
                         await self.post(Destination(platform, Route.OPERATOR), Alert(text))
@@ -117,54 +117,54 @@ class Outbox:
 
     async def _due(self, platform: str, taken: Collection[int]) -> list[int]:
         paused = await self._pause.get()
-        return await self._letters.due(platform, self._clock(), paused, len(taken) + AT_ONCE)
+        return await self._notices.due(platform, self._clock(), paused, len(taken) + AT_ONCE)
 
     async def _send(self, id: int) -> None:
         if id not in self._unrecorded:
-            if (letter := await self._letters.begin(id)) is None:
+            if (stored := await self._notices.begin(id)) is None:
                 return
             try:
-                self._unrecorded[id] = letter, await self._deliver(letter)
+                self._unrecorded[id] = stored, await self._deliver(stored)
             except Undeliverable as error:
-                log.info("A %s on %s cannot arrive: %s", letter.to.route, letter.to.platform, error)
-                self._unrecorded[id] = letter, None
+                log.info("A %s on %s cannot arrive: %s", stored.to.route, stored.to.platform, error)
+                self._unrecorded[id] = stored, None
             except StorageError:
                 raise
             except Exception as error:
-                await self._retry(id, letter, error)
+                await self._retry(id, stored, error)
                 return
-        letter, message = self._unrecorded[id]
+        stored, message = self._unrecorded[id]
         async with self._db.transaction():
-            await self._letters.remove(id)
-            if letter.request:
-                await self._requests.answered_in(letter.request, message)
+            await self._notices.remove(id)
+            if stored.request:
+                await self._requests.answered_in(stored.request, message)
         del self._unrecorded[id]
 
-    async def _deliver(self, letter: Letter) -> str | None:
+    async def _deliver(self, stored: StoredNotice) -> str | None:
         """Gives the message that later edits go to."""
         body: Answer | Body | None
-        if letter.body:
-            body = decode(_BODY, letter.body)
+        if stored.body:
+            body = decode(_BODY, stored.body)
         else:
-            body = await self._answer_to(letter.request or 0)
+            body = await self._answer_to(stored.request or 0)
         replaces = body.replaces if isinstance(body, Answer) else None
-        if body is None or (letter.edit and not replaces):
+        if body is None or (stored.edit and not replaces):
             return None
-        notice = Notice(letter.nonce, letter.to, body, letter.attempts > 1)
+        notice = Notice(stored.nonce, stored.to, body, stored.attempts > 1)
         async with asyncio.timeout(SEND_SECONDS):
-            return await self._adapters[letter.to.platform].deliver(notice) or replaces
+            return await self._adapters[stored.to.platform].deliver(notice) or replaces
 
-    async def _retry(self, id: int, letter: Letter, error: Exception) -> None:
-        platform, now = letter.to.platform, self._clock()
+    async def _retry(self, id: int, stored: StoredNotice, error: Exception) -> None:
+        platform, now = stored.to.platform, self._clock()
         if isinstance(error, TryLater):
             log.info("%s asks for a wait of %.0f s: %s", platform, error.seconds, error)
             wait = max(error.seconds, 1)
-        elif now - letter.created < GIVE_UP:
+        elif now - stored.created < GIVE_UP:
             log.warning("Sending on %s failed, and will be tried again.", platform, exc_info=error)
-            wait = min(_FIRST_WAIT * 2 ** min(letter.attempts - 1, 20), _LONGEST_WAIT)
+            wait = min(_FIRST_WAIT * 2 ** min(stored.attempts - 1, 20), _LONGEST_WAIT)
         else:
-            await self._letters.remove(id)
+            await self._notices.remove(id)
             text = f"A message on {platform} was dropped after {GIVE_UP.days} days of failures."
             await self.alert(f"outbox.{platform}", f"{text} The log has the cause.")
             return
-        await self._letters.postpone(id, now + dt.timedelta(seconds=wait))
+        await self._notices.postpone(id, now + dt.timedelta(seconds=wait))

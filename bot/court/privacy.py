@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, Protocol
 
-from bot.court.docket import READING_LASTS
 from bot.court.outbox import Outbox
+from bot.court.requests import PARSED_LASTS
 from bot.court.types import Clock, Person
 from bot.settings import Settings
 from storage.cases import Cases
@@ -54,5 +54,5 @@ class Privacy:
 
     async def expire(self) -> None:
         now = self._clock()
-        await self._data.expire(now - self._settings.storage.retention, now - READING_LASTS)
+        await self._data.expire(now - self._settings.storage.retention, now - PARSED_LASTS)
         await self._db.empty_log()

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection
 
 from bot.court.outbox import Outbox
-from bot.court.pump import Pump
+from bot.court.queue import WorkQueue
 from bot.court.types import Clock
 from bot.workers import Workers
 from pipeline.defense.prose import briefs, with_prose
@@ -25,14 +25,14 @@ class Rationales:
         self._writer = writer
         self._workers = workers
         self._outbox = outbox
-        self.pump = Pump(self._due, self._write, 1, clock)
+        self.queue = WorkQueue(self._due, self._write, 1, clock)
 
     async def request(self, case: int, judgement: Judgement) -> None:
         """Drop any prose for an earlier verdict, and queue this one."""
         wanted = self._writer.slow and bool(briefs(judgement))
         await self._cases.set_prose(case, None, wanted=wanted)
         if wanted:
-            self._db.after_commit(self.pump.kick)
+            self._db.after_commit(self.queue.kick)
 
     async def reworded(self, judgement: Judgement) -> Judgement:
         """The judgement in the writer's words. If the writer fails, the quotes stand."""

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from bot.court.pump import Pump
+from bot.court.queue import WorkQueue
 from bot.court.subscriptions import Subscriptions
 from bot.court.types import Clock
 from bot.evidence.known import KnownClaims
@@ -36,7 +36,7 @@ class RulingWatch:
         subscriptions: Subscriptions,
         workers: Workers,
         reopen: dt.timedelta,
-        steps: Pump[tuple[int, str]],
+        steps: WorkQueue[tuple[int, str]],
         clock: Clock,
     ) -> None:
         self._db = db
@@ -48,7 +48,7 @@ class RulingWatch:
         self._reopen = reopen
         self._steps = steps
         self._clock = clock
-        self.pump = Pump(self._due, self._catch_up, 1, clock)
+        self.queue = WorkQueue(self._due, self._catch_up, 1, clock)
 
     async def _due(self, _: Collection[int]) -> list[int]:
         seen = int(await self._cursors.get(_CURSOR) or 0)

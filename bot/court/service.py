@@ -11,9 +11,7 @@ import aiohttp
 
 from bot.court.admission import Admission
 from bot.court.cards import Cards
-from bot.court.caseload import Caseload
-from bot.court.docket import Docket
-from bot.court.hearing import Hearing, dated
+from bot.court.checker import Checker, dated
 from bot.court.histories import Histories
 from bot.court.intake import Intake, is_rated
 from bot.court.linked import LinkedPosts
@@ -21,8 +19,10 @@ from bot.court.moderation import Moderation
 from bot.court.operator import Operator
 from bot.court.outbox import Outbox
 from bot.court.privacy import Privacy
-from bot.court.pump import Pump
+from bot.court.queue import WorkQueue
 from bot.court.rationales import Rationales
+from bot.court.rechecks import Rechecks
+from bot.court.requests import RequestHandler
 from bot.court.rulings import RulingWatch
 from bot.court.subscriptions import Subscriptions
 from bot.court.types import Adapter, Clock, Outcome, Request
@@ -74,18 +74,22 @@ class Court:
         self.linked_posts = LinkedPosts(db, self.gatherer.outside.oembed, self.privacy, clock)
 
         self._admission = Admission(db, capacity, clock)
-        self._hearing = hearing = Hearing(known, self.gatherer, workers)
-        self._intake = Intake(db, known, self.gatherer, hearing, workers)
+        self._checker = checker = Checker(known, self.gatherer, workers)
+        self._intake = Intake(db, known, self.gatherer, checker, workers)
         writer = build_writer(settings.rationale, session, secrets.openai_key)
         self._rationales = Rationales(db, writer, workers, outbox, clock)
-        cases = Caseload(
-            db, settings, known, hearing, histories, followers, self._rationales, outbox, clock
+        rechecks = Rechecks(
+            db, settings, known, checker, histories, followers, self._rationales, outbox, clock
         )
-        self._docket = Docket(
-            db, self._admission, self._intake, cases, histories, outbox, settings, clock
+        self._requests = RequestHandler(
+            db, self._admission, self._intake, rechecks, histories, outbox, settings, clock
         )
-        watch = RulingWatch(db, known, followers, workers, schedule.reopen, cases.pump, clock)
-        self._background: list[Pump[Any]] = [watch.pump, cases.pump, self._rationales.pump]
+        watch = RulingWatch(db, known, followers, workers, schedule.reopen, rechecks.queue, clock)
+        self._background: list[WorkQueue[Any]] = [
+            watch.queue,
+            rechecks.queue,
+            self._rationales.queue,
+        ]
 
     def attach(self, platform: str, adapter: Adapter) -> None:
         """Until a platform is attached, its notices wait in the database."""
@@ -97,7 +101,7 @@ class Court:
 
     async def submit(self, request: Request) -> bool:
         """Store the request; its answer comes through the adapter. False for a repeated key."""
-        return await self._docket.submit(request)
+        return await self._requests.submit(request)
 
     async def check(
         self,
@@ -114,44 +118,44 @@ class Court:
         require_within(len(reports), REPORTS, "That claim", "reports")
         require_within(sum(len(r.text) for r in reports), REPORT_CHARS, "That claim's evidence")
         said = Claim(text, speaker, date)
-        reading = await self._intake.read(said, images=[image] if image else [], as_of=as_of)
+        parsed = await self._intake.read(said, images=[image] if image else [], as_of=as_of)
         judgements = []
-        for assertion in reading.assertions[: 1 if main_only else None]:
+        for assertion in parsed.assertions[: 1 if main_only else None]:
             legitimacy = await self.histories.public_legitimacy(assertion, as_of)
             claim = dated(assertion.claim, as_of or self.clock().date())
-            subject = await self._hearing.subject(claim, legitimacy)
-            finding = await self._hearing.in_full(subject, as_of=as_of, supplied=reports)
+            subject = await self._checker.subject(claim, legitimacy)
+            finding = await self._checker.in_full(subject, as_of=as_of, supplied=reports)
             judgements.append(await self._rationales.reworded(finding.judgement))
-        nothing = Judgement(text, reading.verdict or Verdict.NO_CLAIM, note=reading.note)
+        nothing = Judgement(text, parsed.verdict or Verdict.NO_CLAIM, note=parsed.note)
         main, *others = judgements or [nothing]
-        if judgements and reading.note:
-            main = replace(main, note=" ".join(filter(None, (main.note, reading.note))))
-        if reading.nearest and not is_rated(main.matches):
-            main = replace(main, matches=reading.nearest)
-        return Outcome((main, *others), reading.read)
+        if judgements and parsed.note:
+            main = replace(main, note=" ".join(filter(None, (main.note, parsed.note))))
+        if parsed.nearest and not is_rated(main.matches):
+            main = replace(main, matches=parsed.nearest)
+        return Outcome((main, *others), parsed.read)
 
     async def sweep(self) -> None:
         """Start whatever is due: stored requests, steps, new rulings, prose and notices."""
         await self.operator.watch_storage()
         # Work whose result cannot be stored would only search the web again at every sweep.
         if not self.db.trouble:
-            for pump in self._pumps:
-                pump.kick()
+            for queue in self._queues:
+                queue.kick()
 
     async def drain(self) -> None:
         """Wait until nothing is running."""
-        while tasks := {task for pump in self._pumps for task in pump.tasks}:
+        while tasks := {task for queue in self._queues for task in queue.tasks}:
             await asyncio.wait(tasks)
 
     async def stop(self, grace: dt.timedelta = dt.timedelta(0)) -> None:
         """Answer accepted requests for up to `grace`. The rest resume at the next start."""
-        for pump in self._background:
-            await pump.halt()
+        for queue in self._background:
+            await queue.halt()
         with suppress(TimeoutError):
             await asyncio.wait_for(self.drain(), grace.total_seconds())
-        for pump in self._pumps:
-            await pump.halt()
+        for queue in self._queues:
+            await queue.halt()
 
     @property
-    def _pumps(self) -> list[Pump[Any]]:
-        return [self._docket.pump, *self._background, *self._outbox.pumps.values()]
+    def _queues(self) -> list[WorkQueue[Any]]:
+        return [self._requests.queue, *self._background, *self._outbox.queues.values()]

@@ -20,7 +20,7 @@ class Locks:
         return self._locks.setdefault(key, asyncio.Lock())
 
 
-class Rota:
+class FairOrder:
     """Fair shares: next is the place with least in hand, then the one served longest ago.
 
     The people within a place take turns by the same rule.

@@ -6,7 +6,7 @@ import discord
 from cachetools import TTLCache
 
 from bot.court.service import Court
-from bot.discord.delivery import Courier
+from bot.discord.delivery import DiscordAdapter
 from bot.settings.discord import DiscordSettings
 from storage.xdrafts import XDrafts
 
@@ -23,7 +23,7 @@ class BaseBot(discord.AutoShardedClient):
         self.court = court
         self.settings = settings
         self.drafts = drafts
-        self.courier = Courier(self, court, settings.operator_channel)
+        self.adapter = DiscordAdapter(self, court, settings.operator_channel)
         self.refusals: TTLCache[int, Iterator[int]] = TTLCache(
             10_000, 60, lambda: court.clock().timestamp()
         )

@@ -42,7 +42,7 @@ class CourtBot(BaseBot):
             await self.tree.sync()
         except discord.HTTPException as error:
             log.error("Could not register the commands; earlier ones still work: %s", error)
-        self.court.attach(PLATFORM, self.courier)
+        self.court.attach(PLATFORM, self.adapter)
         await self.court.sweep()
 
     async def on_ready(self) -> None:

@@ -67,7 +67,7 @@ async def reply(
     return await channel.send(**message.fields(), nonce=nonce)
 
 
-class Courier:
+class DiscordAdapter:
     """The court's adapter for Discord.
 
     An answer is edited into its acknowledgement, and an edit can be repeated harmlessly. A new

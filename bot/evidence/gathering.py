@@ -9,7 +9,7 @@ from bot.evidence.dossier import within_limits
 from bot.evidence.official import OfficialAccounts, OnDeleted, Run
 from bot.evidence.outside import Inquiry, Outside
 from bot.evidence.pages import ResultPages, Visit
-from bot.evidence.reading import Reading
+from bot.evidence.reading import AttachmentReader
 from bot.evidence.searching import rankings
 from bot.settings.sources import SourceSettings
 from pipeline.claims.links import canonical, same_page
@@ -46,7 +46,7 @@ class Gatherer:
         self.clock = clock
         self.outside = Outside(settings)
         self.official = OfficialAccounts(settings, db, self.outside, run, clock, watch, on_deleted)
-        self._reading = Reading(settings, self.outside)
+        self._attachments = AttachmentReader(settings, self.outside)
         self._pages = ResultPages(settings, self.outside, clock)
         self._google_key = google_key
 
@@ -61,10 +61,10 @@ class Gatherer:
 
     async def read_link(self, url: str) -> Page:
         """Raises `Refused` with the reason, as `read_image` does."""
-        return await self._reading.link(url, self.x)
+        return await self._attachments.link(url, self.x)
 
     async def read_image(self, image: bytes | str) -> Page:
-        return await self._reading.image(image)
+        return await self._attachments.image(image)
 
     async def gather(self, claim: Claim, as_of: dt.date | None = None) -> Evidence:
         """Reports, official posts and Google's fact-checks, all sought at once."""
@@ -109,7 +109,7 @@ class Gatherer:
         return Evidence(posts=posts, failed=inquiry.failed)
 
     async def close(self) -> None:
-        self._reading.close()
+        self._attachments.close()
         await self._pages.close()
         await self.outside.close()
 

@@ -17,7 +17,7 @@ from pipeline.sources.wikipedia import Wikipedia
 from pipeline.types import site_of
 from storage.cursors import Cursors
 
-log = logging.getLogger("bot.evidence.outside")
+log = logging.getLogger("bot.outside")
 Found = TypeVar("Found")
 
 GOOGLE = "Google Fact Check"

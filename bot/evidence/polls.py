@@ -21,7 +21,7 @@ from pipeline.types import FactCheck
 from storage.crawl import Crawl, Visit
 from storage.cursors import Cursors
 
-log = logging.getLogger("bot.evidence.polls")
+log = logging.getLogger("bot.polls")
 Job = Callable[[], Awaitable[None]]
 
 ARCHIVE = "PolitiFact archive"

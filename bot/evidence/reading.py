@@ -35,7 +35,7 @@ _STATUSES = {
 }
 
 
-class Reading:
+class AttachmentReader:
     def __init__(self, settings: SourceSettings, outside: Outside) -> None:
         self._trusted = settings.trusted_publishers
         self._politifact = settings.politifact_url or "https://www.politifact.com"

@@ -14,7 +14,7 @@ _TABLES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv")
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class BatchRow:
     """All that is kept of a batch row, so that `label` and `ruling` cannot reach the judge."""
 
     id: str | int | None
@@ -28,14 +28,14 @@ class BadRow:
     error: str
 
 
-def read_batch(path: Path, order: DateOrder | None = None) -> Iterator[Case | BadRow]:
+def read_batch(path: Path, order: DateOrder | None = None) -> Iterator[BatchRow | BadRow]:
     for row in read_rows(path, [["claim"]], order):
         row_id = None
         try:
             given = row.cells.get("id")
             row_id = given if isinstance(given, int) else row.text("id")
             claim = Claim(row.required("claim"), row.text("speaker"), row.date("date"))
-            yield Case(row_id, claim, _reports(row))
+            yield BatchRow(row_id, claim, _reports(row))
         except Refused as error:
             yield BadRow(row_id, str(error))
 

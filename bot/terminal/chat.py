@@ -78,7 +78,7 @@ class Chat:
             if self._unread or line.strip().lower() in ("/quit", "/exit"):
                 return
             try:
-                await self._hear(line.strip())
+                await self._handle(line.strip())
             except (Refused, StorageError) as error:
                 self._show(printable(str(error)))
             self._prompt()
@@ -100,7 +100,7 @@ class Chat:
                 pass  # The log, which is on this same screen, has it already.
         return None
 
-    async def _hear(self, line: str) -> None:
+    async def _handle(self, line: str) -> None:
         word, _, rest = line.partition(" ")
         if command := self._commands.get(word.lower()):
             self._show(await command(rest.strip()))

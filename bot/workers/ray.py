@@ -13,7 +13,7 @@ from bot.settings.court import WorkerSettings
 from bot.workers import Result, WorkerError
 from pipeline.models import Models
 
-log = logging.getLogger("bot.workers.ray")
+log = logging.getLogger("bot.cluster")
 
 CALL_SECONDS = 600
 """Long enough for a new actor to download the models."""

@@ -12,11 +12,11 @@ from bot import wording
 from bot.court.pause import Pause
 from bot.court.service import Court
 from bot.x.client import XClient
-from bot.x.desk import PLATFORM, Desk
+from bot.x.drafting import PLATFORM, Drafter
 from bot.x.inbox import Inbox
-from bot.x.line import Keys
 from bot.x.retention import Retention
 from bot.x.sender import Sender
+from bot.x.transport import Keys
 from bot.x.trouble import XTrouble
 from storage.cursors import Cursors
 from storage.xdrafts import Draft, Kind, State, XDrafts
@@ -56,16 +56,16 @@ class XAdapter:
             court.clock,
             court.operator.alert,
         )
-        desk = Desk(court)
+        drafter = Drafter(court)
         self._drafts = XDrafts(court.db)
         self._pause = Pause(court.db)
         self._cursors = Cursors(court.db)
-        self._inbox = Inbox(court, self._client, desk)
+        self._inbox = Inbox(court, self._client, drafter)
         self._retention = Retention(court, self._client)
         self._sender = Sender(self._client, self._drafts, XMentions(court.db), court.clock)
         self._due: dict[str, dt.datetime] = {}
-        self._heard_mentions = False
-        court.attach(PLATFORM, desk)
+        self._read_mentions = False
+        court.attach(PLATFORM, drafter)
         court.gatherer.x = self._client
         court.privacy.holders.append(self._retention)
         court.operator.reporters.append(self.status)
@@ -76,18 +76,18 @@ class XAdapter:
             await asyncio.sleep(_TICK)
 
     async def tick(self) -> None:
-        """Do whatever is due. Nothing is sent unless a "stop" could have been heard first."""
+        """Do whatever is due. Nothing is sent unless a "stop" could have been read first."""
         # Purging comes first, so that it has first call on the day's money.
         if self._is_due("purge", _PURGE_EVERY):
             await _survive(self._retention.purge)
             await _survive(partial(self._drafts.expire, self._court.clock() - _SHELF_LIFE))
         if self._is_due("mentions", self._settings.poll):
-            self._heard_mentions = await self._poll("X mentions", self._inbox.read_mentions)
+            self._read_mentions = await self._poll("X mentions", self._inbox.read_mentions)
         due = self._is_due("messages", max(self._settings.poll, _MESSAGES_EVERY))
-        heard_messages = due and await self._poll("X messages", self._inbox.read_messages)
-        if self._heard_mentions:
+        read_messages = due and await self._poll("X messages", self._inbox.read_messages)
+        if self._read_mentions:
             await _survive(partial(self._send, Kind.REPLY, Kind.POST))
-            if heard_messages:
+            if read_messages:
                 await _survive(partial(self._send, Kind.DM))
         if self._is_due("review", dt.timedelta()) and not await _survive(self._announce):
             self._due["review"] = self._court.clock() + dt.timedelta(minutes=1)
@@ -101,8 +101,8 @@ class XAdapter:
             f" ${self._settings.daily_cap:.2f} spent today{split and f' ({split})'},"
             f" {waiting} to review."
         )
-        pauses = {p.reason: p.until for p in self._client.line.pauses()}
-        return " ".join([line, *(f"{why} Next try {at:%H:%M} UTC." for why, at in pauses.items())])
+        waits = {b.reason: b.until for b in self._client.transport.backoffs()}
+        return " ".join([line, *(f"{why} Next try {at:%H:%M} UTC." for why, at in waits.items())])
 
     def _is_due(self, job: str, every: dt.timedelta) -> bool:
         now = self._court.clock()

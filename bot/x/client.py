@@ -9,9 +9,9 @@ import aiohttp
 from bot.court.types import Clock
 from bot.settings.x import XSettings
 from bot.x.budget import Budget, OverBudget, Purpose
-from bot.x.line import Alert, Keys, Line
 from bot.x.posts import Message, XPost, messages_in, posts_in
 from bot.x.text import has_link
+from bot.x.transport import Alert, Keys, Transport
 from bot.x.trouble import Json, Rejected, Unsure, Wait, XTrouble, is_gone
 from pipeline.types import Post
 from storage.cursors import Cursors
@@ -50,7 +50,7 @@ class XClient:
         clock: Clock,
         alert: Alert,
     ) -> None:
-        self.line = Line(keys, session, clock, alert)
+        self.transport = Transport(keys, session, clock, alert)
         self.budget = Budget(XSpending(db), settings.daily_cap, clock)
         self._prices = settings.prices
         self._cursors = Cursors(db)
@@ -60,7 +60,7 @@ class XClient:
     async def me(self) -> Identity:
         if self._me is None:
             async with self._reserve(Purpose.READING, self._prices.user_read):
-                page = await self.line.call("get_me")
+                page = await self.transport.call("get_me")
                 user = await self._user(Purpose.READING, page.get("data"))
             self._me = Identity(user["id"], user["username"])
         return self._me
@@ -174,12 +174,12 @@ class XClient:
         return str(sent["dm_event_id"])
 
     async def _write(self, price: float, method: str, **params: object) -> Json:
-        self.line.require_open(method)
+        self.transport.require_open(method)
         async with self._reserve(Purpose.SENDING, price):
             # Paid first, so that a crash can only overstate the day's spending.
             await self.budget.pay(Purpose.SENDING, price)
         try:
-            body = await self.line.call(method, **params)
+            body = await self.transport.call(method, **params)
             if "data" not in body:
                 raise Rejected("The post or person is no longer on X.")
         except XTrouble as trouble:
@@ -194,7 +194,7 @@ class XClient:
         """One page of a list. `bill` is its purpose, the price of an item, and its size."""
         purpose, price, size = bill
         async with self._reserve(purpose, price * size):
-            page = await self.line.call(method, *args, max_results=size, **params)
+            page = await self.transport.call(method, *args, max_results=size, **params)
             await self._pay_for(purpose, price, page)
         return page
 
@@ -209,7 +209,7 @@ class XClient:
 
     async def _look_up(self, purpose: Purpose, ids: list[str], **params: object) -> Json:
         async with self._reserve(purpose, self._prices.post_read * len(ids)):
-            page = await self.line.call("get_tweets", ids, **params)
+            page = await self.transport.call("get_tweets", ids, **params)
             await self._pay_for(purpose, self._prices.post_read, page)
         return page
 
@@ -219,7 +219,7 @@ class XClient:
         if known := await self._cursors.get(name):
             return known
         async with self._reserve(Purpose.ACCOUNTS, self._prices.user_read):
-            page = await self.line.call("get_user", username=handle)
+            page = await self.transport.call("get_user", username=handle)
             if "data" not in page:
                 raise Rejected(f"X has no account @{handle}.")
             user = await self._user(Purpose.ACCOUNTS, page["data"])

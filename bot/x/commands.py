@@ -7,7 +7,7 @@ from enum import Enum
 
 from bot.court.service import Court
 from bot.x import render
-from bot.x.desk import Desk, viewer
+from bot.x.drafting import Drafter, viewer
 from bot.x.sender import GOODBYE
 from pipeline.limits import Refused
 from storage.xdrafts import Kind, XDrafts
@@ -49,9 +49,9 @@ def command_in(text: str) -> Command | None:
 
 
 class Commands:
-    def __init__(self, court: Court, desk: Desk) -> None:
+    def __init__(self, court: Court, drafter: Drafter) -> None:
         self._court = court
-        self._desk = desk
+        self._drafter = drafter
         self._drafts = XDrafts(court.db)
         self._mentions = XMentions(court.db)
 
@@ -66,7 +66,7 @@ class Commands:
         # Only "follow", or a message of their own, is consent to a direct message.
         if text and (dm or command is Command.FOLLOW) and await self._may_confirm(person):
             prefix = GOODBYE if command is Command.FORGET else "confirm"
-            await self._desk.confirm(f"{prefix}:{said_in}", person, text)
+            await self._drafter.confirm(f"{prefix}:{said_in}", person, text)
 
     async def stop(self, person: str) -> None:
         async with self._court.db.transaction():
@@ -111,7 +111,7 @@ class Commands:
         if not any(cards):
             own = await self._mentions.by(person)
             cards = [m.card for m in own if m is own[-1] or self._court.clock() - m.time < DAY]
-        followed = [await self._desk.follow(person, card) for card in set(cards) if card]
+        followed = [await self._drafter.follow(person, card) for card in set(cards) if card]
         which = "that check and your later ones" if any(followed) else "your next checks"
         return f"You will get each new look at {which} here. Send “stop” to end this."
 

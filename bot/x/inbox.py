@@ -4,13 +4,13 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.court.docket import Busy
+from bot.court.admission import Busy
 from bot.court.service import Court
 from bot.court.types import Request
 from bot.x import render
 from bot.x.client import Identity, XClient
 from bot.x.commands import DAY, IN_PUBLIC, Command, Commands, command_in
-from bot.x.desk import Desk, viewer
+from bot.x.drafting import Drafter, viewer
 from bot.x.locating import Located, Locator, linked_posts, pointed_to
 from bot.x.posts import XPost
 from bot.x.trouble import Wait
@@ -26,11 +26,11 @@ _NOTHING_YET = "1"
 
 
 class Inbox:
-    def __init__(self, court: Court, client: XClient, desk: Desk) -> None:
+    def __init__(self, court: Court, client: XClient, drafter: Drafter) -> None:
         self._court = court
         self._client = client
-        self._desk = desk
-        self._commands = Commands(court, desk)
+        self._drafter = drafter
+        self._commands = Commands(court, drafter)
         self._cursors = Cursors(court.db)
         self._drafts = XDrafts(court.db)
         self._mentions = XMentions(court.db)
@@ -112,7 +112,7 @@ class Inbox:
             raise
         except Refused as refusal:
             await self._mentions.add(mention, {}, self._court.clock().date())
-            await self._desk.reply(mention, render.note_text(str(refusal)))
+            await self._drafter.reply(mention, render.note_text(str(refusal)))
 
     async def _ask(self, mention: Mention, post: XPost, me: Identity) -> None:
         found = await Locator(me.handle, self._client.look_up, self._court.workers).locate(post)
@@ -134,7 +134,7 @@ class Inbox:
             raise Refused("I have no check under this post. Mention me under the claim itself.")
         card = await self._court.cards.get(id, viewer(mention.person))
         await self._mentions.add(replace(mention, card=id), {}, self._court.clock().date())
-        await self._desk.reply(mention, render.reply_text(card.judgement), card)
+        await self._drafter.reply(mention, render.reply_text(card.judgement), card)
 
     async def _over_limit(self, mention: Mention) -> bool:
         def answered(others: list[Mention]) -> int:
@@ -154,7 +154,7 @@ class Inbox:
         unanswered = replace(mention, answered=False, card=card)
         await self._mentions.add(unanswered, {}, self._court.clock().date())
         if card and await self._mentions.wish(mention.person) is Wish.FOLLOW:
-            await self._desk.follow(mention.person, card)
+            await self._drafter.follow(mention.person, card)
 
 
 def _addressed(post: XPost, me: Identity) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from bot.court.service import Court
 from bot.court.types import Person
 from bot.x.client import XClient
-from bot.x.desk import PLATFORM
+from bot.x.drafting import PLATFORM
 from storage.database import Database
 from storage.xdrafts import XDrafts
 from storage.xmentions import Wish, XMentions

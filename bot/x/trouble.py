@@ -9,8 +9,8 @@ from pipeline.sources.service import SourceError
 
 Json = dict[str, Any]
 
-_FIRST_PAUSE = dt.timedelta(seconds=15)
-_FIRST_RATE_PAUSE = dt.timedelta(minutes=1)
+_FIRST_BACKOFF = dt.timedelta(seconds=15)
+_FIRST_RATE_BACKOFF = dt.timedelta(minutes=1)
 _WINDOW = dt.timedelta(minutes=15)
 _UNTIL_FIXED = dt.timedelta(hours=1)
 _FAILURES_WORTH_TELLING = 6
@@ -39,9 +39,9 @@ class Duplicate(Rejected):
 @dataclass(frozen=True, slots=True)
 class Diagnosis:
     trouble: XTrouble
-    pause: dt.timedelta = dt.timedelta()
+    backoff: dt.timedelta = dt.timedelta()
     everything: bool = False
-    """The pause holds for all of X, not only for the endpoint that was called."""
+    """The backoff holds for all of X, not only for the endpoint that was called."""
     tell: bool = False
     """The operator should know."""
 
@@ -72,8 +72,8 @@ def diagnose(
     if status == 402:
         return _stopped("X's credits are used up. Buy more in X's developer console.")
     if status == 429:
-        pause = _until_reset(headers, now) or _doubled(_FIRST_RATE_PAUSE, failures)
-        return Diagnosis(Wait("X's rate limit is reached."), pause)
+        backoff = _until_reset(headers, now) or _doubled(_FIRST_RATE_BACKOFF, failures)
+        return Diagnosis(Wait("X's rate limit is reached."), backoff)
     if status == 401 and body:
         return _stopped(
             "X does not accept the keys. Check the four CLAIMCOURT_X_ variables and this"
@@ -86,7 +86,7 @@ def diagnose(
     # A 5xx, a proxy's HTML page, a broken connection, or a 200 that holds only errors.
     return Diagnosis(
         Unsure("X is not answering properly. The bot keeps trying."),
-        _doubled(_FIRST_PAUSE, failures),
+        _doubled(_FIRST_BACKOFF, failures),
         tell=failures + 1 >= _FAILURES_WORTH_TELLING,
     )
 

@@ -14,7 +14,7 @@ from pipeline.exfake.statements import gist
 from pipeline.judge import judge
 from pipeline.models import Models
 from pipeline.training import replay
-from pipeline.training.replay import Hearing, Lookups
+from pipeline.training.replay import Lookups, Snapshot
 from pipeline.types import NEUTRAL, Verdict
 
 _MODULES = ("Ex-Fact", "Ex-Source", "Ex-Entity", "Ex-Decision")
@@ -24,28 +24,28 @@ _READ = 3
 
 
 def tables(data: Path, models: Models, lookups: Lookups) -> list[Table]:
-    hearings = replay.hearings(replay.events(data, lookups), data, models, lookups)
-    fitting = [h for h in hearings if h.event.training and h.step == "24 h"]
+    snapshots = replay.snapshots(replay.events(data, lookups), data, models, lookups)
+    fitting = [s for s in snapshots if s.event.training and s.step == "24 h"]
     neuron = LogisticRegression().fit(
-        [_literal(hearing, models) for hearing in fitting],
-        [hearing.event.rating.verdict is not Verdict.FALSE for hearing in fitting],
+        [_literal(snapshot, models) for snapshot in fitting],
+        [snapshot.event.rating.verdict is not Verdict.FALSE for snapshot in fitting],
     )
-    reported = [hearing for hearing in hearings if not hearing.event.training]
+    reported = [snapshot for snapshot in snapshots if not snapshot.event.training]
     return [
-        _table(corpus, [h for h in reported if h.event.corpus == corpus], neuron, models)
+        _table(corpus, [s for s in reported if s.event.corpus == corpus], neuron, models)
         for corpus in (replay.STATEMENTS, replay.STORIES)
     ]
 
 
 def _table(
-    corpus: str, hearings: Sequence[Hearing], neuron: LogisticRegression, models: Models
+    corpus: str, snapshots: Sequence[Snapshot], neuron: LogisticRegression, models: Models
 ) -> Table:
     rows: dict[tuple[int, str], list[str | float]] = {}
     for step in replay.STEPS:
-        heard = [hearing for hearing in hearings if hearing.step == step]
-        ratings = [hearing.event.rating for hearing in heard]
-        ours = np.array([_claimcourt(hearing, models) for hearing in heard])
-        literal = np.array([_literal(hearing, models) for hearing in heard])
+        at_step = [snapshot for snapshot in snapshots if snapshot.step == step]
+        ratings = [snapshot.event.rating for snapshot in at_step]
+        ours = np.array([_claimcourt(snapshot, models) for snapshot in at_step])
+        literal = np.array([_literal(snapshot, models) for snapshot in at_step])
         literal = np.column_stack([literal, 100 * neuron.predict(literal)])
         for column, module in enumerate(_MODULES):
             leaning = [
@@ -59,7 +59,7 @@ def _table(
                 metrics(ratings, literal[:, column].tolist())[-1],
             ]
     return Table(
-        f"Replay of {len(hearings) // len(replay.STEPS)} {corpus}",
+        f"Replay of {len(snapshots) // len(replay.STEPS)} {corpus}",
         ["Module", "Step", "Not 50", "Of those, right", *METRICS, "Macro-F1, paper's rule"],
         [rows[key] for key in sorted(rows, key=lambda key: key[0])],
         "Half True or better (or real) against the rest. A module with nothing to go on scores "
@@ -67,22 +67,22 @@ def _table(
     )
 
 
-def _claimcourt(hearing: Hearing, models: Models) -> list[float]:
-    scores, event = replay.scores(hearing, models), hearing.event
-    judgement = judge(event.claim, hearing.evidence, event.legitimacy, models)
+def _claimcourt(snapshot: Snapshot, models: Models) -> list[float]:
+    scores, event = replay.scores(snapshot, models), snapshot.event
+    judgement = judge(event.claim, snapshot.evidence, event.legitimacy, models)
     return [scores.fact, scores.source, scores.entity, judgement.confidence]
 
 
-def _literal(hearing: Hearing, models: Models) -> list[float]:
+def _literal(snapshot: Snapshot, models: Models) -> list[float]:
     """A, B and C as the paper has them. An article is its headline and the rated statement."""
-    claim, evidence = gist(hearing.event.claim.text), hearing.evidence
+    claim, evidence = gist(snapshot.event.claim.text), snapshot.evidence
     articles = {
         gist(check.statement): gist(f"{check.title or ''}. {check.statement}")
         for check in evidence.checks
     }
     posts = {gist(post.text): gist(post.text) for post in evidence.posts}
     fact, entity = (_points(claim, texts, models) for texts in (articles, posts))
-    return [fact, hearing.event.legitimacy, entity]
+    return [fact, snapshot.event.legitimacy, entity]
 
 
 def _points(claim: str, texts: dict[str, str], models: Models) -> float:

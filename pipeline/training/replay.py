@@ -63,7 +63,7 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
-class Hearing:
+class Snapshot:
     event: Event
     step: str
     evidence: Evidence
@@ -72,14 +72,14 @@ class Hearing:
 def rows(data: Path, models: Models, lookups: Lookups) -> list[tuple[Scores, Rating]]:
     """Scores A, B and C with the true rating, for every step of the training part."""
     training = [event for event in events(data, lookups) if event.training]
-    return [(scores(h, models), h.event.rating) for h in hearings(training, data, models, lookups)]
+    return [(scores(s, models), s.event.rating) for s in snapshots(training, data, models, lookups)]
 
 
-def scores(hearing: Hearing, models: Models) -> Scores:
-    claim, evidence = hearing.event.claim, hearing.evidence
+def scores(snapshot: Snapshot, models: Models) -> Scores:
+    claim, evidence = snapshot.event.claim, snapshot.evidence
     return Scores(
         fact=fact_score(match(claim, evidence.checks, models)),
-        source=hearing.event.legitimacy,
+        source=snapshot.event.legitimacy,
         entity=weigh_posts(claim, evidence.posts, models).score,
     )
 
@@ -88,9 +88,9 @@ def events(data: Path, lookups: Lookups) -> list[Event]:
     return sorted([*_statements(data, lookups), *_shares(data)], key=lambda event: event.time)
 
 
-def hearings(
+def snapshots(
     replayed: Sequence[Event], data: Path, models: Models, lookups: Lookups
-) -> list[Hearing]:
+) -> list[Snapshot]:
     """Each event at each step. A ruling has a date but no hour, so it counts from the next day."""
     moments = [
         (event, step, event.time + delay) for event in replayed for step, delay in STEPS.items()
@@ -105,7 +105,7 @@ def hearings(
         [(event.claim.text, named[event.claim.text], now) for event, _, now in moments],
     )
     return [
-        Hearing(
+        Snapshot(
             event, step, Evidence(checks=checks[event.claim.text, (now - _DAY).date()], posts=p)
         )
         for (event, step, now), p in zip(moments, posts, strict=True)

@@ -11,7 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from bot import app
 from bot.court.types import Alert, Answer, Person, Request, Viewer
 from bot.ops.supervision import Supervisor
-from bot.x.line import Keys
+from bot.x.transport import Keys
 from pipeline.limits import Refused
 
 REQUEST = Request("1", Viewer(Person("test", "ann"), "server"), "Wind turbine noise causes cancer.")

@@ -17,7 +17,7 @@ from bot.discord.views.people import Commands, Interaction, User, viewer
 from pipeline.claims.links import links_in
 from pipeline.limits import Refused
 
-log = logging.getLogger("bot.discord.commands.asking")
+log = logging.getLogger("bot.discord.asking")
 _REFUSALS = 5
 """Replies without a check that one person's messages get in a minute."""
 _CLOSED_DMS = (
@@ -105,7 +105,7 @@ async def _answer(bot: BaseBot, message: discord.Message) -> Message | None:
         address = Address(direct.id, about=message.jump_url, blind=blind)
     else:
         address = Address(message.channel.id, message.id, blind=blind)
-    reached = await bot.courier.submit(replace(request, address=address.written()))
+    reached = await bot.adapter.submit(replace(request, address=address.written()))
     return Message(_CLOSED_DMS) if by_dm and not reached else None
 
 

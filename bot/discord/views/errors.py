@@ -13,7 +13,7 @@ from bot.discord.views.people import Interaction, show
 from pipeline.limits import Refused
 from storage.database import StorageError
 
-log = logging.getLogger("bot.discord.views.errors")
+log = logging.getLogger("bot.discord.errors")
 _TRY_AGAIN = "Discord had trouble with that. Please try again."
 _TOO_LATE = {10062, 40060, 50027, 10015}
 """Unknown interaction, answered twice, or a dead token: there is nobody left to tell."""

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.court.docket import Busy
+from bot.court.admission import Busy
 from bot.court.types import Alert, Answer, Person, TryLater, Undeliverable, Update, Viewer
 from tests.bot.conftest import Inbox
 from tests.bot.court.scene import ask, card, follow, later, request

@@ -73,9 +73,9 @@ async def test_without_history_the_answer_is_posted_plainly(world):
 
 
 async def test_a_notice_that_did_arrive_is_not_sent_again(world):
-    await world.bot.courier.deliver(notice(world))
+    await world.bot.adapter.deliver(notice(world))
     await world.bob.send(world.general, "chatter")
-    await world.bot.courier.deliver(notice(world, retried=True))
+    await world.bot.adapter.deliver(notice(world, retried=True))
     assert len(world.said(world.general)) == 1
     assert [(post["nonce"], post["enforce_nonce"]) for post in world.posts()] == [("nonce-1", True)]
 
@@ -87,7 +87,7 @@ async def test_each_error_is_either_waited_out_or_given_up(world, caplog):
     for status, code in passing + final:
         world.env.inject_error(*SEND, status=status, code=code)
         with pytest.raises(TryLater if (status, code) in passing else Undeliverable):
-            await world.bot.courier.deliver(notice(world))
+            await world.bot.adapter.deliver(notice(world))
     (bug,) = [record for record in caplog.records if record.levelno >= logging.ERROR]
     assert "50035" in bug.getMessage()
     caplog.clear()

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.files import rows
-from bot.files.claims import BadRow, Case, read_batch, read_reports
+from bot.files.claims import BadRow, BatchRow, read_batch, read_reports
 from bot.files.dates import parse_time
 from bot.files.imports import read_accounts, read_factchecks, read_posts
 from pipeline.limits import REPORTS, Refused
@@ -142,8 +142,8 @@ def test_a_batch_goes_on_past_bad_rows_and_drops_the_labels(saved, monkeypatch):
         json.dumps({"id": "f", "claim": "A.", "reports": [{"text": ""}]}),
     ]
     read = list(read_batch(saved("\n".join(lines), "rows.jsonl")))
-    assert read[1] == Case(2, Claim("A."), (Report("B."),))
-    assert read[5] == Case("f", Claim("A."))
+    assert read[1] == BatchRow(2, Claim("A."), (Report("B."),))
+    assert read[5] == BatchRow("f", Claim("A."))
     assert [(row.id, row.error[:6]) for row in read if isinstance(row, BadRow)] == [
         (None, "line 1"),
         ("c", "line 3"),
@@ -154,7 +154,7 @@ def test_a_batch_goes_on_past_bad_rows_and_drops_the_labels(saved, monkeypatch):
 
 def test_a_single_column_of_claims_keeps_its_commas(saved):
     assert list(read_batch(saved("Claim\nFares rose, twice."))) == [
-        Case(None, Claim("Fares rose, twice."))
+        BatchRow(None, Claim("Fares rose, twice."))
     ]
 
 

@@ -11,8 +11,8 @@ from aiohttp import web
 from oauthlib import oauth1
 from yarl import URL
 
-from bot.x.line import Keys
 from bot.x.text import weight
+from bot.x.transport import Keys
 
 KEYS = Keys("api-key", "api-s3cret", "100-access-token", "access-s3cret")
 BOT = "Claimcourt"

@@ -9,11 +9,11 @@ import pytest
 from aiohttp import web
 
 from bot.settings.x import XSettings
-from bot.x import line
+from bot.x import transport
 from bot.x.client import XClient
 from bot.x.doctor import check_keys
-from bot.x.line import Keys
 from bot.x.posts import posts_in
+from bot.x.transport import Keys
 from bot.x.trouble import Duplicate, Rejected, Unsure, Wait, XTrouble
 from storage.database import Database
 from tests.bot.x.fakex import BOT, KEYS, PROBLEM, html_page, problem, usage_cap
@@ -247,10 +247,10 @@ async def hang_up(request):
     ],
 )
 @pytest.mark.filterwarnings("ignore:coroutine .ClientResponse.json")  # tweepy, on an empty body
-async def test_no_clear_answer_means_a_short_pause(client, x, clock, alerts, answer, monkeypatch):
+async def test_no_clear_answer_means_a_short_backoff(client, x, clock, alerts, answer, monkeypatch):
     x.fail("create", answer())
     with monkeypatch.context() as patch, pytest.raises(Unsure):
-        patch.setattr(line, "TIMEOUT", 0.3)
+        patch.setattr(transport, "TIMEOUT", 0.3)
         await client.publish("Hello")
     with pytest.raises(Wait):
         await client.publish("Too soon")

@@ -16,9 +16,9 @@ def test_a_replay_sees_nothing_that_is_dated_after_its_step(models, monkeypatch,
     monkeypatch.setattr(replay, "_posts", lambda data: [post])
     event = replay.Event(replay.STATEMENTS, Claim(TEXT), NOON, Rating.FALSE, training=True)
 
-    hearings = replay.hearings([event], tmp_path, models, lookups(models))
+    snapshots = replay.snapshots([event], tmp_path, models, lookups(models))
 
-    scores = {hearing.step: replay.scores(hearing, models) for hearing in hearings}
+    scores = {snapshot.step: replay.scores(snapshot, models) for snapshot in snapshots}
     assert [(s.fact, s.entity) for s in scores.values()] == [(50, 50), (50, 0), *[(28.5, 0)] * 2]
 
 

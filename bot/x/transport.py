@@ -1,4 +1,4 @@
-"""The line to X: tweepy, with a timeout on each call and the right pause after each failure."""
+"""Calls to X: tweepy, with a timeout on each and the right backoff after each failure."""
 
 import datetime as dt
 import logging
@@ -13,7 +13,7 @@ import aiohttp
 from bot.court.types import Clock
 from bot.x.trouble import Json, Wait, XTrouble, diagnose, is_gone
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("bot.x.line")
 
 Alert = Callable[[str, str], Awaitable[object]]
 """Tells the operator: a key that is told once a day, and the text."""
@@ -45,12 +45,12 @@ class Keys:
 
 
 @dataclass(frozen=True, slots=True)
-class Pause:
+class Backoff:
     until: dt.datetime
     reason: str
 
 
-class Line:
+class Transport:
     def __init__(
         self, keys: Keys, session: aiohttp.ClientSession, clock: Clock, alert: Alert | None = None
     ) -> None:
@@ -69,20 +69,20 @@ class Line:
         self._tweepy.session = _Timed(session)
         self._clock = clock
         self._alert = alert
-        self._pauses: dict[str, Pause] = {}
+        self._backoffs: dict[str, Backoff] = {}
         self._failures: Counter[str] = Counter()
         self.access: str | None = None
         """What X last said that the keys may do, such as `read-write-directmessages`."""
 
-    def pauses(self) -> list[Pause]:
-        return [pause for pause in self._pauses.values() if pause.until > self._clock()]
+    def backoffs(self) -> list[Backoff]:
+        return [backoff for backoff in self._backoffs.values() if backoff.until > self._clock()]
 
     def require_open(self, method: str) -> None:
         """Raise `Wait` if `method` is paused."""
         for scope in (_ALL, method):
-            pause = self._pauses.get(scope)
-            if pause and pause.until > self._clock():
-                raise Wait(pause.reason)
+            backoff = self._backoffs.get(scope)
+            if backoff and backoff.until > self._clock():
+                raise Wait(backoff.reason)
 
     async def call(self, method: str, *args: object, **params: object) -> Json:
         """Call a method of tweepy's client as the bot's account. Raises only `XTrouble`."""
@@ -95,10 +95,10 @@ class Line:
         found = diagnose(status, headers, body, self._failures[method], self._clock())
         reason = str(found.trouble)
         log.warning("X answered %s with %s: %s", method, status or "nothing", reason)
-        if found.pause:
+        if found.backoff:
             self._failures[method] += 1
-            pause = Pause(self._clock() + found.pause, reason)
-            self._pauses[_ALL if found.everything else method] = pause
+            backoff = Backoff(self._clock() + found.backoff, reason)
+            self._backoffs[_ALL if found.everything else method] = backoff
         if found.tell and self._alert:
             await self._alert(f"x:{reason[:40]}", reason)
         raise found.trouble

@@ -11,14 +11,14 @@ from typing import Generic, TypeVar
 from bot.court.types import Clock
 from storage.database import StorageError
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("bot.court.pump")
 
 Item = TypeVar("Item", bound=Hashable)
 REST = dt.timedelta(minutes=5)
 
 
-class Pump(Generic[Item]):
-    """The database is the queue, so a crash loses nothing and an idle pump has no task.
+class WorkQueue(Generic[Item]):
+    """The database is the queue, so a crash loses nothing and an idle one has no task.
 
     `due` is told which items to pass over, and lists the others in the order to start them.
     `work` must leave its item no longer due.

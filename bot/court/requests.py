@@ -1,20 +1,19 @@
-"""The queue: a request is stored first, and is done with only when its answer is stored too."""
+"""A request is stored first, and is done with only when its answer is stored too."""
 
 import datetime as dt
 import logging
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from bot.court.admission import Admission
-from bot.court.admission import Busy as Busy
-from bot.court.caseload import Caseload
-from bot.court.hearing import digest
+from bot.court.admission import Admission, Busy
+from bot.court.checker import digest
 from bot.court.histories import Histories
 from bot.court.intake import Intake
 from bot.court.outbox import Outbox
 from bot.court.pause import Pause
-from bot.court.pump import Pump
-from bot.court.turns import Locks, Rota
+from bot.court.queue import WorkQueue
+from bot.court.rechecks import Rechecks
+from bot.court.turns import FairOrder, Locks
 from bot.court.types import Clock, Request
 from bot.settings import Settings
 from pipeline.limits import Refused
@@ -23,25 +22,25 @@ from storage.cards import StoredCards
 from storage.cases import Case
 from storage.database import Database, StorageError
 from storage.linked import StoredLinks
-from storage.records import Reading
+from storage.records import ParsedRequest
 from storage.requests import Filed, Requests
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("bot.court.docket")
 
-READING_LASTS = dt.timedelta(hours=24)
+PARSED_LASTS = dt.timedelta(hours=24)
 _RETRIES = (dt.timedelta(0), dt.timedelta(seconds=30))
 _MOST_STARTS = 20
 """A request that is in hand at this many deaths of the process is taken to be their cause."""
 _FAILED = "Something went wrong on my side, so I have no verdict. Please ask again later."
 
 
-class Docket:
+class RequestHandler:
     def __init__(
         self,
         db: Database,
         admission: Admission,
         intake: Intake,
-        caseload: Caseload,
+        rechecks: Rechecks,
         histories: Histories,
         outbox: Outbox,
         settings: Settings,
@@ -54,15 +53,15 @@ class Docket:
         self._pause = Pause(db)
         self._admission = admission
         self._intake = intake
-        self._caseload = caseload
+        self._rechecks = rechecks
         self._histories = histories
         self._outbox = outbox
         self._first_step = settings.schedule.steps[0]
         self._clock = clock
         self._locks = Locks()
-        self._rota = Rota()
+        self._fair_order = FairOrder()
         self._started: set[int] = set()
-        self.pump = Pump(self._due, self._work, settings.workers.width, clock)
+        self.queue = WorkQueue(self._due, self._work, settings.workers.width, clock)
 
     async def submit(self, request: Request) -> bool:
         try:
@@ -73,7 +72,7 @@ class Docket:
                 request, now = await self._admission.admit(request), self._clock()
                 content = digest([_content(request)])
                 await self._requests.add(request, content, now, now + self._first_step)
-                self._db.after_commit(self.pump.kick)
+                self._db.after_commit(self.queue.kick)
         except StorageError as error:
             raise Busy("I cannot store requests just now. Please ask again later.") from error
         return True
@@ -81,7 +80,7 @@ class Docket:
     async def _due(self, taken: Collection[int]) -> Iterable[int]:
         if await self._pause.get():
             return ()
-        return self._rota.order(await self._requests.due(self._clock()), taken)
+        return self._fair_order.order(await self._requests.due(self._clock()), taken)
 
     async def _work(self, id: int) -> None:
         # Once in each process, or retries while the disk is full would count as deaths.
@@ -93,11 +92,11 @@ class Docket:
         try:
             if filed.starts > _MOST_STARTS:
                 raise RuntimeError("The process has died too often while checking this request.")
-            reading = await self._read(filed)
-            cases = [await self._caseload.case_for(a) for a in reading.assertions]
-            await self._finish(id, reading, cases)
+            parsed = await self._read(filed)
+            cases = [await self._rechecks.case_for(a) for a in parsed.assertions]
+            await self._finish(id, parsed, cases)
         except Refused as refusal:
-            await self._finish(id, Reading(note=str(refusal)), [])
+            await self._finish(id, ParsedRequest(note=str(refusal)), [])
         except StorageError:
             raise
         except Exception as error:
@@ -105,35 +104,35 @@ class Docket:
             if filed.failures < len(_RETRIES):
                 await self._requests.fail(id, self._clock() + _RETRIES[filed.failures])
                 return
-            await self._finish(id, Reading(note=_FAILED), [])
+            await self._finish(id, ParsedRequest(note=_FAILED), [])
             text = f"A check failed ({type(error).__name__}), and its asker was told. See the log."
             await self._outbox.alert("check.failed", text)
 
-    async def _read(self, filed: Filed) -> Reading:
+    async def _read(self, filed: Filed) -> ParsedRequest:
         """A hundred people who send one link cause one fetch and one search for claims."""
         async with self._locks[filed.digest]:
             now, request = self._clock(), filed.request
-            if reading := await self._requests.recall(filed.digest, now - READING_LASTS):
-                return reading
-            reading = replace(await self._intake.read(*_content(request)), nearest=())
+            if parsed := await self._requests.recall(filed.digest, now - PARSED_LASTS):
+                return parsed
+            parsed = replace(await self._intake.read(*_content(request)), nearest=())
             # With a note, something was unreadable or unrated, and may not be next time.
-            if not reading.note:
-                await self._requests.remember(filed.digest, reading, now)
-            return reading
+            if not parsed.note:
+                await self._requests.remember(filed.digest, parsed, now)
+            return parsed
 
-    async def _finish(self, id: int, reading: Reading, cases: list[Case]) -> None:
+    async def _finish(self, id: int, parsed: ParsedRequest, cases: list[Case]) -> None:
         async with self._db.transaction():
             # Read again, since its asker or its author may have erased their data meanwhile.
             if (filed := await self._requests.get(id)) is None:
                 return
-            heard = list(zip(reading.assertions, cases, strict=True))
-            legitimacy = await self._histories.enter(filed.request, heard)
-            for assertion, case in heard:
+            checked = list(zip(parsed.assertions, cases, strict=True))
+            legitimacy = await self._histories.enter(filed.request, checked)
+            for assertion, case in checked:
                 own = legitimacy if assertion.maker == "author" else None
                 await self._cards.add(id, case.id, own, self._clock())
                 if (post := assertion.linked_post) and (url := assertion.claim.source_url):
                     await self._links.add(id, post, url, self._clock().date())
-            await self._requests.finish(id, replace(reading, assertions=()))
+            await self._requests.finish(id, replace(parsed, assertions=()))
             await self._outbox.answer(id)
         self._started.discard(id)
 

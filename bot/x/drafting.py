@@ -11,7 +11,7 @@ from pipeline.limits import Refused
 from storage.xdrafts import Draft, Kind, State, XDrafts
 from storage.xmentions import Mention, Wish, XMentions
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("bot.x.desk")
 
 PLATFORM = "x"
 
@@ -21,7 +21,7 @@ def viewer(person: str) -> Viewer:
     return Viewer(Person(PLATFORM, person), server=PLATFORM)
 
 
-class Desk:
+class Drafter:
     def __init__(self, court: Court) -> None:
         self._court = court
         self._settings = court.settings.x

@@ -9,7 +9,7 @@ from storage.records import Destination, Person, Route
 
 
 @dataclass(frozen=True, slots=True)
-class Letter:
+class StoredNotice:
     nonce: str
     to: Destination
     request: int | None
@@ -20,7 +20,7 @@ class Letter:
     """Counting the one that is about to be made."""
 
 
-class Letters:
+class StoredNotices:
     def __init__(self, db: Database) -> None:
         self._db = db
 
@@ -72,13 +72,13 @@ class Letters:
         )
         return [row[0] for row in rows]
 
-    async def begin(self, id: int) -> Letter | None:
+    async def begin(self, id: int) -> StoredNotice | None:
         """Count the attempt before it is made, so that one cut short by a crash is known of."""
         rows = await self._db.execute(
             "UPDATE outbox SET attempts = attempts + 1 WHERE id = ? RETURNING *", (id,)
         )
         for row in rows:
-            return Letter(
+            return StoredNotice(
                 row["nonce"],
                 Destination(row["platform"], Route(row["route"]), row["target"]),
                 row["request"],

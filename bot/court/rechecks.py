@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from cachetools import LRUCache
 
-from bot.court.hearing import Hearing, dated, digest
+from bot.court.checker import Checker, dated, digest
 from bot.court.histories import Histories
 from bot.court.outbox import Outbox
 from bot.court.pause import Pause
-from bot.court.pump import Pump
+from bot.court.queue import WorkQueue
 from bot.court.rationales import Rationales
 from bot.court.subscriptions import Subscriptions
 from bot.court.turns import Locks
@@ -27,13 +27,13 @@ RETRY_SOURCES = dt.timedelta(minutes=5)
 _RECENT = dt.timedelta(days=7)
 
 
-class Caseload:
+class Rechecks:
     def __init__(
         self,
         db: Database,
         settings: Settings,
         known: KnownClaims,
-        hearing: Hearing,
+        checker: Checker,
         histories: Histories,
         subscriptions: Subscriptions,
         rationales: Rationales,
@@ -47,7 +47,7 @@ class Caseload:
         # Fewer than requests get, so that people who are waiting come first.
         self._width = settings.workers.width // 4
         self._known = known
-        self._hearing = hearing
+        self._checker = checker
         self._histories = histories
         self._subscriptions = subscriptions
         self._rationales = rationales
@@ -56,7 +56,7 @@ class Caseload:
         self._locks = Locks()
         self._revisions: LRUCache[str, int] = LRUCache(4096)
         """The state of the index when each claim was last asked."""
-        self.pump = Pump(self._due, self._look, self._width, clock)
+        self.queue = WorkQueue(self._due, self._look, self._width, clock)
 
     async def case_for(self, assertion: Assertion) -> Case:
         """The claim's case, with a verdict that is fit to show now."""
@@ -66,13 +66,13 @@ class Caseload:
             revision, case = await self._known.revision(), await self._cases.find(key)
             if case is None:
                 legitimacy = await self._histories.public_legitimacy(assertion)
-                await self._open(key, await self._hearing.subject(claim, legitimacy), None)
+                await self._open(key, await self._checker.subject(claim, legitimacy), None)
             elif not case.due and now - case.looked > self._delays[-1]:
                 await self._open(key, replace(case.subject, claim=claim), case)
             elif case.finding.judgement.failed and now - case.looked > RETRY_SOURCES:
-                await self._record(case, await self._hearing.in_full(case.subject, case.finding))
+                await self._record(case, await self._checker.in_full(case.subject, case.finding))
             elif self._revisions.get(key) != revision:
-                await self._rehear(case)
+                await self._recheck(case)
             else:
                 return case
             self._revisions[key] = revision
@@ -81,7 +81,7 @@ class Caseload:
             return case
 
     async def _open(self, key: str, subject: Subject, old: Case | None) -> None:
-        finding = await self._hearing.in_full(subject, old.finding if old else None)
+        finding = await self._checker.in_full(subject, old.finding if old else None)
         now = self._clock()
         async with self._db.transaction():
             id = await self._cases.open(key, subject, now)
@@ -104,24 +104,24 @@ class Caseload:
             if case and case.due and case.due <= self._clock():
                 await self._step(case)
             elif case and case.reopened:
-                await self._rehear(case)
+                await self._recheck(case)
 
     async def _step(self, case: Case) -> None:
-        finding = await self._hearing.in_full(case.subject, case.finding)
+        finding = await self._checker.in_full(case.subject, case.finding)
         step = case.step + 1
         due = case.opened + self._delays[step] if step < len(self._delays) else None
         async with self._db.transaction():
             await self._cases.schedule(case.id, step, due)
             await self._record(case, finding, scheduled=True)
 
-    async def _rehear(self, case: Case) -> None:
-        """A ruling near the claim has arrived. Unless it bears on the verdict, nobody hears."""
-        finding = await self._hearing.by_rulings(case.subject, case.finding)
+    async def _recheck(self, case: Case) -> None:
+        """A ruling near the claim has arrived. Unless it bears on the verdict, nobody is told."""
+        finding = await self._checker.by_rulings(case.subject, case.finding)
         if _ruling(finding.judgement) == _ruling(case.finding.judgement):
-            await self._cases.reheard(case, finding.compared)
+            await self._cases.rechecked(case, finding.compared)
             return
         if finding.judgement.basis is not Basis.FACT_CHECK:
-            finding = await self._hearing.in_full(case.subject, case.finding)
+            finding = await self._checker.in_full(case.subject, case.finding)
         await self._record(case, finding)
 
     async def _record(self, case: Case, finding: Finding, *, scheduled: bool = False) -> None:
@@ -132,7 +132,7 @@ class Caseload:
         async with self._db.transaction():
             if not await self._cases.get(case.id):
                 return
-            await self._cases.reheard(case, finding.compared)
+            await self._cases.rechecked(case, finding.compared)
             await self._cases.record(case.id, finding, cause, self._clock())
             # A verdict that is only confirmed must not move its author's score a second time.
             if after.verdict is not before.verdict or (ruled and before.ruling):

@@ -35,7 +35,7 @@ def _comparison(subject: Subject, checks: Iterable[FactCheck]) -> str:
     return digest([subject.claim.date, *checks])
 
 
-class Hearing:
+class Checker:
     """It stores nothing, so the bot and a one-off check share it.
 
     Given an `earlier` finding, it calls no model unless there is something new to weigh.

@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.court import hearing
-from bot.court.admission import PER_MINUTE
-from bot.court.docket import Busy
-from bot.court.turns import Rota
+from bot.court import checker
+from bot.court.admission import PER_MINUTE, Busy
+from bot.court.turns import FairOrder
 from bot.court.types import Alert, Answer
 from pipeline.limits import TEXT_CHARS, Refused
 from pipeline.models import Models
@@ -18,16 +17,16 @@ from tests.bot.court.scene import ANN, BRIDGE, SIGNED, ask, card, later, member,
 
 
 @pytest.fixture
-def hearings(monkeypatch):
+def judged(monkeypatch):
     """The claims that reach the real judge."""
-    heard, judge = [], hearing.judge
+    claims, judge = [], checker.judge
 
     def counted(claim, *rest):
-        heard.append(claim.text)
+        claims.append(claim.text)
         return judge(claim, *rest)
 
-    monkeypatch.setattr(hearing, "judge", counted)
-    return heard
+    monkeypatch.setattr(checker, "judge", counted)
+    return claims
 
 
 async def test_a_rated_claim_is_answered_where_it_was_asked(court, inbox):
@@ -66,13 +65,13 @@ async def test_stopping_finishes_what_was_accepted(make_court, inbox):
     assert len(inbox.bodies(Answer)) == 1
 
 
-async def test_a_claim_asked_many_times_at_once_is_checked_once(court, inbox, hearings):
+async def test_a_claim_asked_many_times_at_once_is_checked_once(court, inbox, judged):
     court.attach("chat", inbox)
     await rule(court)
     askers = [member(f"p{n}", f"s{n % 5}") for n in range(20)]
     await asyncio.gather(*(court.submit(request(BRIDGE, asker)) for asker in askers))
     await court.drain()
-    assert hearings == [BRIDGE]
+    assert judged == [BRIDGE]
     assert len({answer.cards[0].id for answer in inbox.bodies(Answer)}) == 20
 
 
@@ -114,9 +113,9 @@ async def test_a_raid_fills_half_of_the_queue_and_leaves_room_for_others(make_co
 
 @given(st.lists(st.sampled_from("abcd"), max_size=40))
 def test_no_server_is_served_twice_while_another_waits(places):
-    waiting, rota, served = [(id, p, p) for id, p in enumerate(places)], Rota(), []
+    waiting, fair_order, served = [(id, p, p) for id, p in enumerate(places)], FairOrder(), []
     while waiting:
-        id = next(rota.order(waiting, ()))
+        id = next(fair_order.order(waiting, ()))
         assert id == min(i for i, place, _ in waiting if place == places[id])
         assert served.count(places[id]) == min(served.count(place) for _, place, _ in waiting)
         served.append(places[id])
@@ -124,8 +123,11 @@ def test_no_server_is_served_twice_while_another_waits(places):
 
 
 def test_people_in_one_place_take_turns():
-    waiting, rota = [(1, "dm", "flooder"), (2, "dm", "flooder"), (3, "dm", "ben")], Rota()
-    assert [next(rota.order(waiting[served:], ())) for served in (0, 1)] == [1, 3]
+    waiting, fair_order = (
+        [(1, "dm", "flooder"), (2, "dm", "flooder"), (3, "dm", "ben")],
+        FairOrder(),
+    )
+    assert [next(fair_order.order(waiting[served:], ())) for served in (0, 1)] == [1, 3]
 
 
 @pytest.mark.parametrize("server", [None, "town"])
@@ -185,7 +187,7 @@ async def test_broken_unicode_is_still_answered(court):
 
 
 async def test_a_worker_that_crashes_once_loses_nothing(court, monkeypatch):
-    judge, crashes = hearing.judge, [MemoryError()]
+    judge, crashes = checker.judge, [MemoryError()]
 
     def flaky(*args):
         if crashes:
@@ -193,7 +195,7 @@ async def test_a_worker_that_crashes_once_loses_nothing(court, monkeypatch):
         return judge(*args)
 
     await rule(court)
-    monkeypatch.setattr(hearing, "judge", flaky)
+    monkeypatch.setattr(checker, "judge", flaky)
     assert (await card(court, BRIDGE)).judgement.basis is Basis.FACT_CHECK
 
 
@@ -201,7 +203,7 @@ async def test_a_check_that_keeps_failing_tells_the_asker_and_the_operator(
     court, inbox, monkeypatch
 ):
     court.attach("chat", inbox)
-    monkeypatch.setattr(hearing, "judge", None)
+    monkeypatch.setattr(checker, "judge", None)
     await ask(court)
     await later(court, minutes=1)
     [answer], [alert] = inbox.bodies(Answer), inbox.bodies(Alert)
