@@ -19,6 +19,7 @@ from bot.settings import Settings
 from bot.wording import counted
 from pipeline.limits import Refused
 from storage.personal import PersonalData
+from storage.xstore import XStore
 
 _FORMATS = {".jsonl": "jsonl", ".jsonld": "claimreview", ".json": "claimreview"}
 
@@ -46,7 +47,7 @@ async def _export_person(person: Person, file: Path | None, settings: Settings) 
     from bot.x.retention import held_about
 
     async with database(settings, existing=True) as db:
-        held = await PersonalData(db).export(person) | await held_about(db, person)
+        held = await PersonalData(db).export(person) | await held_about(XStore(db), person)
     with _output(file) as out:
         print(json.dumps({"platform": person.platform, "id": person.id} | held, indent=2), file=out)
     return 0

@@ -109,6 +109,10 @@ class Histories:
             raise Refused(f"Which do you mean: {', '.join(names)}?")
         return await self._figure(names[0])
 
+    async def figures(self, typed: str) -> list[str]:
+        """The public figures with rulings whose names match what was typed."""
+        return await self._known.speakers(typed)
+
     async def join(self, viewer: Viewer) -> None:
         await self._stored.set_consent(self._own(viewer), True, self._clock())
 

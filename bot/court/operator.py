@@ -34,11 +34,14 @@ class Operator:
             await Cases(self._db).open_count(),
             await StoredNotices(self._db).count(),
             await self._known.count(),
-            await Pause(self._db).get(),
+            await self.is_paused(),
             tuple(Freshness(each.source, each.succeeded, each.error) for each in sources),
             tuple([await report() for report in self.reporters]),
             self._db.trouble,
         )
+
+    async def is_paused(self) -> bool:
+        return await Pause(self._db).get()
 
     async def pause(self, paused: bool) -> None:
         """While paused, requests are refused, and accepted work and notices wait."""

@@ -32,8 +32,10 @@ from bot.settings import Secrets, Settings
 from bot.workers import Workers
 from pipeline.defense.writers import build_writer
 from pipeline.limits import REPORT_CHARS, REPORTS, require_within
+from pipeline.sources.x import XReader
 from pipeline.types import Claim, Judgement, Report, Verdict
 from storage.database import Database
+from storage.xstore import XStore
 
 
 class Court:
@@ -51,6 +53,7 @@ class Court:
     ) -> None:
         self.settings, self.db, self.known = settings, db, known
         self.workers, self.session, self.clock = workers, session, clock
+        self.x_store = XStore(db)
         schedule, capacity = settings.schedule, settings.workers.queue
 
         self.cards = Cards(db, workers)
@@ -94,6 +97,10 @@ class Court:
     def attach(self, platform: str, adapter: Adapter) -> None:
         """Until a platform is attached, its notices wait in the database."""
         self._outbox.attach(platform, adapter)
+
+    def read_x_with(self, reader: XReader) -> None:
+        """From now on, links and official accounts on X are read through its API."""
+        self.gatherer.x = reader
 
     async def admit(self, request: Request) -> Request:
         """Refuse now what `submit` would refuse, storing nothing."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import discord
 from cachetools import TTLCache
 
-from bot.court.service import Court
+from bot.court.interfaces import DiscordCourt
 from bot.discord.delivery import DiscordAdapter
 from bot.settings.discord import DiscordSettings
 from storage.xdrafts import XDrafts
@@ -13,7 +13,7 @@ from storage.xdrafts import XDrafts
 
 class BaseBot(discord.AutoShardedClient):
     def __init__(
-        self, court: Court, settings: DiscordSettings, drafts: XDrafts | None = None
+        self, court: DiscordCourt, settings: DiscordSettings, drafts: XDrafts | None = None
     ) -> None:
         super().__init__(
             intents=discord.Intents(guilds=True, messages=True),

@@ -5,7 +5,7 @@ import logging
 import discord
 from discord import app_commands
 
-from bot.court.service import Court
+from bot.court.interfaces import DiscordCourt
 from bot.court.types import TryLater
 from bot.discord.base import BaseBot
 from bot.discord.commands import asking, members, moderators
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 class CourtBot(BaseBot):
     def __init__(
-        self, court: Court, settings: DiscordSettings, drafts: XDrafts | None = None
+        self, court: DiscordCourt, settings: DiscordSettings, drafts: XDrafts | None = None
     ) -> None:
         super().__init__(court, settings, drafts)
         self.tree = app_commands.CommandTree(

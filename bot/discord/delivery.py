@@ -11,7 +11,7 @@ import aiohttp
 import discord
 from cachetools import TTLCache
 
-from bot.court.service import Court
+from bot.court.interfaces import ChatCourt
 from bot.court.types import Answer, Notice, Request, Route, TryLater, Undeliverable
 from bot.discord.render import messages
 from bot.discord.render.messages import CANNOT_SEE, Message
@@ -75,7 +75,7 @@ class DiscordAdapter:
     also looks for the first one in the channel.
     """
 
-    def __init__(self, client: discord.Client, court: Court, operator_channel: int) -> None:
+    def __init__(self, client: discord.Client, court: ChatCourt, operator_channel: int) -> None:
         self._client = client
         self._court = court
         self._operator_channel = operator_channel

@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import suppress
 
 from bot.court.admission import PER_MINUTE
-from bot.court.service import Court
+from bot.court.interfaces import ChatCourt
 from bot.court.subscriptions import MOST
 from bot.court.types import (
     Alert,
@@ -51,7 +51,7 @@ corrections show up here, or when you next start the chat.
 class Chat:
     """One line is answered before the next is read, so piped input gets its answers in order."""
 
-    def __init__(self, court: Court, lines: AsyncIterator[str]) -> None:
+    def __init__(self, court: ChatCourt, lines: AsyncIterator[str]) -> None:
         self._court = court
         self._lines = lines
         self._awaited: dict[str, asyncio.Event] = {}

@@ -9,8 +9,7 @@ from functools import partial
 import aiohttp
 
 from bot import wording
-from bot.court.pause import Pause
-from bot.court.service import Court
+from bot.court.interfaces import XCourt
 from bot.x.client import XClient
 from bot.x.drafting import PLATFORM, Drafter
 from bot.x.inbox import Inbox
@@ -18,9 +17,7 @@ from bot.x.retention import Retention
 from bot.x.sender import Sender
 from bot.x.transport import Keys
 from bot.x.trouble import XTrouble
-from storage.cursors import Cursors
-from storage.xdrafts import Draft, Kind, State, XDrafts
-from storage.xmentions import XMentions
+from storage.xdrafts import Draft, Kind, State
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +36,7 @@ class XAdapter:
 
     def __init__(
         self,
-        court: Court,
+        court: XCourt,
         keys: Keys,
         *,
         on_draft: Callable[[Draft], Awaitable[object]] | None = None,
@@ -51,22 +48,21 @@ class XAdapter:
         self._client = XClient(
             keys,
             self._settings,
-            court.db,
+            court.x_store,
             session or court.session,
             court.clock,
             court.operator.alert,
         )
         drafter = Drafter(court)
-        self._drafts = XDrafts(court.db)
-        self._pause = Pause(court.db)
-        self._cursors = Cursors(court.db)
+        self._drafts = court.x_store.drafts
+        self._cursors = court.x_store.cursors
         self._inbox = Inbox(court, self._client, drafter)
         self._retention = Retention(court, self._client)
-        self._sender = Sender(self._client, self._drafts, XMentions(court.db), court.clock)
+        self._sender = Sender(self._client, self._drafts, court.x_store.mentions, court.clock)
         self._due: dict[str, dt.datetime] = {}
         self._read_mentions = False
         court.attach(PLATFORM, drafter)
-        court.gatherer.x = self._client
+        court.read_x_with(self._client)
         court.privacy.holders.append(self._retention)
         court.operator.reporters.append(self.status)
 
@@ -124,7 +120,8 @@ class XAdapter:
 
     async def _send(self, *kinds: Kind) -> None:
         drafts = await self._drafts.sendable(*kinds)
-        if drafts and self._settings.mode != "dry-run" and not await self._pause.get():
+        live = self._settings.mode != "dry-run"
+        if drafts and live and not await self._court.operator.is_paused():
             for draft in drafts:
                 went = await _survive(partial(self._sender.send, draft))
                 # What holds up a first attempt, a limit or an outage, holds up the rest too.

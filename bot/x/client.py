@@ -14,9 +14,7 @@ from bot.x.text import has_link
 from bot.x.transport import Alert, Keys, Transport
 from bot.x.trouble import Json, Rejected, Unsure, Wait, XTrouble, is_gone
 from pipeline.types import Post
-from storage.cursors import Cursors
-from storage.database import Database
-from storage.xspending import XSpending
+from storage.xstore import XStore
 
 _FIELDS = [
     *("attachments", "author_id", "created_at", "display_text_range", "entities"),
@@ -45,15 +43,15 @@ class XClient:
         self,
         keys: Keys,
         settings: XSettings,
-        db: Database,
+        store: XStore,
         session: aiohttp.ClientSession,
         clock: Clock,
         alert: Alert,
     ) -> None:
         self.transport = Transport(keys, session, clock, alert)
-        self.budget = Budget(XSpending(db), settings.daily_cap, clock)
+        self.budget = Budget(store.spending, settings.daily_cap, clock)
         self._prices = settings.prices
-        self._cursors = Cursors(db)
+        self._cursors = store.cursors
         self._alert = alert
         self._me: Identity | None = None
 

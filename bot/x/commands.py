@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 from enum import Enum
 
-from bot.court.service import Court
+from bot.court.interfaces import XCourt
 from bot.x import render
 from bot.x.drafting import Drafter, viewer
 from bot.x.sender import GOODBYE
 from pipeline.limits import Refused
-from storage.xdrafts import Kind, XDrafts
-from storage.xmentions import Wish, XMentions
+from storage.xdrafts import Kind
+from storage.xmentions import Wish
 
 DAY = dt.timedelta(days=1)
 HELP = (
@@ -49,11 +49,11 @@ def command_in(text: str) -> Command | None:
 
 
 class Commands:
-    def __init__(self, court: Court, drafter: Drafter) -> None:
+    def __init__(self, court: XCourt, drafter: Drafter) -> None:
         self._court = court
         self._drafter = drafter
-        self._drafts = XDrafts(court.db)
-        self._mentions = XMentions(court.db)
+        self._drafts = court.x_store.drafts
+        self._mentions = court.x_store.mentions
 
     async def obey(
         self, command: Command | None, person: str, *, said_in: str, about: Sequence[str], dm: bool
@@ -69,7 +69,7 @@ class Commands:
             await self._drafter.confirm(f"{prefix}:{said_in}", person, text)
 
     async def stop(self, person: str) -> None:
-        async with self._court.db.transaction():
+        async with self._court.x_store.transaction():
             await self._mentions.set_wish(person, Wish.STOP)
             await self._drafts.cancel(person)
             await self._court.subscriptions.clear(viewer(person).person)

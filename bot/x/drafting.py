@@ -4,12 +4,12 @@ import hashlib
 import logging
 
 from bot import wording
-from bot.court.service import Court
+from bot.court.interfaces import XCourt
 from bot.court.types import Answer, Card, Interest, Notice, Person, Route, Update, Viewer
 from bot.x import render
 from pipeline.limits import Refused
-from storage.xdrafts import Draft, Kind, State, XDrafts
-from storage.xmentions import Mention, Wish, XMentions
+from storage.xdrafts import Draft, Kind, State
+from storage.xmentions import Mention, Wish
 
 log = logging.getLogger("bot.x.desk")
 
@@ -22,11 +22,11 @@ def viewer(person: str) -> Viewer:
 
 
 class Drafter:
-    def __init__(self, court: Court) -> None:
+    def __init__(self, court: XCourt) -> None:
         self._court = court
         self._settings = court.settings.x
-        self._drafts = XDrafts(court.db)
-        self._mentions = XMentions(court.db)
+        self._drafts = court.x_store.drafts
+        self._mentions = court.x_store.mentions
         # The first rendering imports the counting library, which must not stall a running bot.
         render.note_text("")
 
@@ -43,7 +43,7 @@ class Drafter:
 
     async def reply(self, mention: Mention, text: str, card: Card | None = None) -> None:
         key = f"reply:{mention.id}"
-        async with self._court.db.transaction():
+        async with self._court.x_store.transaction():
             if card:
                 await self._drafts.outdate(key, f"{wording.label(card.judgement)} ·")
             await self._add(key, Kind.REPLY, text, card, mention.person, mention.id)
@@ -72,7 +72,7 @@ class Drafter:
         text = render.reply_text(
             card.judgement, screenshot=answer.read is not None, several=len(answer.cards) > 1
         )
-        async with self._court.db.transaction():
+        async with self._court.x_store.transaction():
             await self.reply(mention, text, card)
             for person in await self._mentions.set_card(mention.id, card.id):
                 if await self._mentions.wish(person) is Wish.FOLLOW:

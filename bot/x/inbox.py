@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.court.admission import Busy
-from bot.court.service import Court
+from bot.court.interfaces import XCourt
 from bot.court.types import Request
 from bot.x import render
 from bot.x.client import Identity, XClient
@@ -15,9 +15,7 @@ from bot.x.locating import Located, Locator, linked_posts, pointed_to
 from bot.x.posts import XPost
 from bot.x.trouble import Wait
 from pipeline.limits import Refused
-from storage.cursors import Cursors
-from storage.xdrafts import XDrafts
-from storage.xmentions import Mention, Wish, XMentions
+from storage.xmentions import Mention, Wish
 
 log = logging.getLogger(__name__)
 
@@ -26,14 +24,14 @@ _NOTHING_YET = "1"
 
 
 class Inbox:
-    def __init__(self, court: Court, client: XClient, drafter: Drafter) -> None:
+    def __init__(self, court: XCourt, client: XClient, drafter: Drafter) -> None:
         self._court = court
         self._client = client
         self._drafter = drafter
         self._commands = Commands(court, drafter)
-        self._cursors = Cursors(court.db)
-        self._drafts = XDrafts(court.db)
-        self._mentions = XMentions(court.db)
+        self._cursors = court.x_store.cursors
+        self._drafts = court.x_store.drafts
+        self._mentions = court.x_store.mentions
         self._failed: str | None = None
 
     async def read_mentions(self) -> None:

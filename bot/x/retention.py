@@ -3,36 +3,34 @@
 from collections.abc import Collection
 from typing import Any
 
-from bot.court.service import Court
+from bot.court.interfaces import XCourt
 from bot.court.types import Person
 from bot.x.client import XClient
 from bot.x.drafting import PLATFORM
-from storage.database import Database
-from storage.xdrafts import XDrafts
-from storage.xmentions import Wish, XMentions
+from storage.xmentions import Wish
+from storage.xstore import XStore
 
 _BATCH = 20
 """Small, because a look-up starts only if the cap could pay for all of it."""
 
 
-async def held_about(db: Database, person: Person) -> dict[str, Any]:
+async def held_about(store: XStore, person: Person) -> dict[str, Any]:
     """What X's own tables hold. It needs no keys, so the command line can ask too."""
     if person.platform != PLATFORM:
         return {}
-    mentions = XMentions(db)
     return {
-        "x_wish": await mentions.wish(person.id),
-        "x_mentions": [mention.id for mention in await mentions.by(person.id)],
-        "x_sent": [draft.text for draft in await XDrafts(db).to(person.id)],
+        "x_wish": await store.mentions.wish(person.id),
+        "x_mentions": [mention.id for mention in await store.mentions.by(person.id)],
+        "x_sent": [draft.text for draft in await store.drafts.to(person.id)],
     }
 
 
 class Retention:
-    def __init__(self, court: Court, client: XClient) -> None:
+    def __init__(self, court: XCourt, client: XClient) -> None:
         self._court = court
         self._client = client
-        self._drafts = XDrafts(court.db)
-        self._mentions = XMentions(court.db)
+        self._drafts = court.x_store.drafts
+        self._mentions = court.x_store.mentions
 
     async def purge(self) -> None:
         """Erase what is past `x.keep`, then whatever X no longer shows. Each post: once a day."""
@@ -47,7 +45,7 @@ class Retention:
             await self._mentions.mark_seen(batch, now.date())
 
     async def export(self, person: Person) -> dict[str, Any]:
-        return await held_about(self._court.db, person)
+        return await held_about(self._court.x_store, person)
 
     async def erase(self, person: Person) -> None:
         """Everything but an opt-out, which could not be honoured if it were forgotten."""

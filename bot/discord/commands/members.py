@@ -123,7 +123,7 @@ async def legitimacy(interaction: Interaction, source: Range[str, 2, 200] = "") 
 
 @legitimacy.autocomplete("source")
 async def _public_figures(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    names = await interaction.client.court.known.speakers(typed) if typed.strip() else []
+    names = await interaction.client.court.histories.figures(typed) if typed.strip() else []
     return [Choice(name=name, value=name) for name in names if 2 <= len(name) <= 100][:25]
 
 

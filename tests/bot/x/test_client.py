@@ -16,6 +16,7 @@ from bot.x.posts import posts_in
 from bot.x.transport import Keys
 from bot.x.trouble import Duplicate, Rejected, Unsure, Wait, XTrouble
 from storage.database import Database
+from storage.xstore import XStore
 from tests.bot.x.fakex import BOT, KEYS, PROBLEM, html_page, problem, usage_cap
 
 
@@ -31,7 +32,7 @@ async def connect(session, clock, tmp_path, alerts):
 
     db = await Database.open(tmp_path / "x.db")
     yield lambda keys=KEYS, **settings: XClient(
-        keys, XSettings(**settings), db, session, clock, alert
+        keys, XSettings(**settings), XStore(db), session, clock, alert
     )
     await db.close()
 
