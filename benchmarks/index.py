@@ -9,7 +9,6 @@ two, so that building it embeds nothing more, and they crowd the real ones as ne
 import argparse
 import asyncio
 import random
-import re
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
@@ -20,6 +19,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.memory import megabytes
 from bot.evidence.known import KnownClaims
 from pipeline.evaluation.table import Table
 from pipeline.exfake.statements import gist
@@ -109,10 +109,7 @@ def main() -> None:
 
 
 def measured(path: Path, claims: list[str]) -> list[str | float]:
-    row = asyncio.run(measure(path, claims))
-    # Unlike getrusage's figure, this one does not carry over from the parent process.
-    peak = re.search(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())
-    return [*row, str(int(peak[1]) // 1024)]
+    return [*asyncio.run(measure(path, claims)), str(megabytes("VmHWM"))]
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import AsyncMock
 
 import numpy as np
 
@@ -71,6 +72,8 @@ async def raid(args: argparse.Namespace, folder: Path) -> Table:
     async with running(folder, models, batch, lambda _: tally) as rig:
         await rig.court.workers.warm()
         await rig.court.check(warm_up)
+        # One search for a claim is several queries, so the server's log would overcount.
+        searching = rig.court.gatherer.reports = AsyncMock(wraps=rig.court.gatherer.reports)
         timing, start = asyncio.create_task(tally.time_the_loop()), time.monotonic()
         async with asyncio.TaskGroup() as group:
             for key, text in enumerate(texts):
@@ -78,8 +81,7 @@ async def raid(args: argparse.Namespace, folder: Path) -> Table:
                 group.create_task(tally.send(rig.court, asked, start + rng.random() * args.seconds))
         await until(lambda: len(tally.answered) + tally.busy == len(texts), args.patience)
         timing.cancel()
-        searches = len(rig.web.asked("/search")) - 1
-    return report(args, tally, len(set(texts)), searches)
+    return report(args, tally, len(set(texts)), searching.call_count)
 
 
 def report(args: argparse.Namespace, tally: Tally, distinct: int, searches: int) -> Table:
