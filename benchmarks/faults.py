@@ -36,8 +36,8 @@ from bot.court.types import Alert, Answer, Notice
 from bot.files.claims import BatchRow
 from bot.ops import logs
 from bot.ops.instance import only_instance
-from pipeline.evaluation.table import Table
 from pipeline.models import Models
+from pipeline.training.table import Table
 
 Result = tuple[str, bool]
 """What people were told, and whether the bot recovered with nothing lost."""

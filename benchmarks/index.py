@@ -21,11 +21,11 @@ import numpy as np
 
 from benchmarks.memory import megabytes
 from bot.evidence.known import KnownClaims
-from pipeline.evaluation.table import Table
 from pipeline.exfake.statements import gist
 from pipeline.judge import judge
 from pipeline.models import Models
 from pipeline.training import checkthat, perturbations
+from pipeline.training.table import Table
 from pipeline.types import NEUTRAL, Claim, Evidence, FactCheck, Relation
 from storage.database import Database
 

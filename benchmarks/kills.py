@@ -22,8 +22,8 @@ from bot.court.admission import Busy
 from bot.court.service import Court
 from bot.court.types import Answer, Card, Interest, Notice, Update
 from bot.files.claims import BatchRow
-from pipeline.evaluation.table import Table
 from pipeline.models import Models
+from pipeline.training.table import Table
 from storage.database import Database
 
 ROUND = dt.timedelta(minutes=50)

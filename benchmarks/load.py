@@ -21,8 +21,8 @@ from bot.court.admission import Busy
 from bot.court.service import Court
 from bot.court.types import Answer, Notice, Request
 from bot.ops import logs
-from pipeline.evaluation.table import Table
 from pipeline.models import Models
+from pipeline.training.table import Table
 
 TICK = 0.01
 

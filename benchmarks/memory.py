@@ -14,9 +14,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.settings import Settings
-from pipeline.evaluation.table import Table
 from pipeline.models import Models
 from pipeline.training import checkthat
+from pipeline.training.table import Table
 
 
 def megabytes(figure: str, process: int | str = "self") -> int:

@@ -27,12 +27,11 @@ from benchmarks.index import build
 from benchmarks.memory import megabytes
 from bot.court.factory import open_court
 from bot.settings import Settings
-from pipeline.evaluation.metrics import macro_f1
-from pipeline.evaluation.table import Table
-from pipeline.evaluation.verdicts import coded
 from pipeline.models import NLI, Models
 from pipeline.training import checkthat, perturbations
 from pipeline.training.corpora import Example, batch_rows
+from pipeline.training.metrics import coded, macro_f1
+from pipeline.training.table import Table
 from pipeline.types import Basis, Claim, Judgement, Relation
 
 

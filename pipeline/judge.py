@@ -4,11 +4,11 @@ import math
 from dataclasses import replace
 
 from pipeline.claims.links import same_page
+from pipeline.defense.estimate import Estimate, estimate
 from pipeline.exfake.decision import confidence
 from pipeline.exfake.entity import Official, weigh_posts
 from pipeline.exfake.facts import caveat, fact_score, match, ruling
 from pipeline.models import Models
-from pipeline.retired.defense.estimate import Estimate, estimate
 from pipeline.types import (
     NEUTRAL,
     Basis,
@@ -48,7 +48,7 @@ def judge(claim: Claim, evidence: Evidence, legitimacy: float, models: Models) -
         sure = decided.ruling.probability if decided.ruling else 1.0
         decided = replace(decided, probabilities=_leaning(decided.verdict, sure))
         return _scored(decided, ruled.rating.band, models)
-    found = estimate(claim.text, evidence.reports, models)
+    found = estimate(claim.text, evidence.reports, models, claim.date, evidence.preferred)
     weighed = _weighed(opened, found, weigh_posts(claim, evidence.posts, models), models)
     weighed = replace(weighed, note=caveat(claim, matches, models) or weighed.note)
     return _scored(weighed, _band(weighed.verdict), models)

@@ -18,6 +18,9 @@ _RETIRED = """
     evaluation.ablations training.calibration training.defense training.drills training.extractor
 """
 MOVED = {f"pipeline.{name}": f"pipeline.retired.{name}" for name in _RETIRED.split()} | {
+    "pipeline.evaluation.metrics": "pipeline.training.metrics",
+    "pipeline.evaluation.table": "pipeline.training.table",
+    "pipeline.exfake.terms": "pipeline.text.terms",
     "bot.lab": "bot.cli.training.arguments",
     "bot.lab_exfake": "bot.cli.training.exfake",
     "bot.lab_work": "bot.cli.training.commands",

@@ -8,6 +8,7 @@ from pathlib import Path
 from bot.files.dates import DateOrder
 from bot.files.rows import NOT_UTF8, Row, is_decoded, open_text, read_rows, tidied
 from pipeline.limits import REPORT_CHARS, REPORTS, Refused, require_within
+from pipeline.sources.page import Unreadable
 from pipeline.types import Claim, Report
 
 _TABLES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv")
@@ -68,9 +69,12 @@ def _document(path: Path) -> Report:
     if not is_decoded(text):
         raise Refused(f"{path} {NOT_UTF8}.")
     if page:
-        from trafilatura import extract
+        from pipeline.sources.evidence import read_markup
 
-        text = extract(text, include_comments=False) or ""
+        try:
+            text = read_markup(text, "").text
+        except Unreadable:
+            text = ""
     if not text.strip():
         raise Refused(f"{path} has no text.")
     return Report(tidied(text), title=path.name)

@@ -9,8 +9,9 @@ from pipeline.claims.sentences import Sentence, stopped
 from pipeline.claims.types import FoundClaim
 from pipeline.claims.worthiness import CHECKABLE, WORTH_CHECKING, Assessment, assess
 from pipeline.models import Models
+from pipeline.text.negation import negations
 from pipeline.text.quantities import numbers
-from pipeline.text.words import content_words, negations
+from pipeline.text.words import content_words
 
 _RHETORIC = 0.2
 """Beside a sentence that is worth checking, one worth less than this is commentary."""

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 from safetensors.numpy import load_file
+from scipy import sparse
 from scipy.special import softmax
 
-from pipeline.claims.worthiness import meaning
+from pipeline.claims.worthiness import BUCKETS, cues, meaning
 from pipeline.models import Models
 from pipeline.models.memo import Floats
 
 FILE = "kinds.safetensors"
 NOTICES = ("notice", "text")
+_CUE_WEIGHT = 4
 
 
 class ClaimKind(NamedTuple):
@@ -35,9 +38,18 @@ def notices(sentences: Sequence[str], models: Models) -> Floats:
     return _probabilities("notices", sentences, models)[:, 0]
 
 
+def features(texts: Sequence[str], mean: Floats, spread: Floats, models: Models) -> Any:
+    """Sparse rows: each text's standardised meaning, then the cues to its tense and person."""
+    wording = sparse.lil_matrix((len(texts), BUCKETS), dtype=np.float32)
+    for row, found in enumerate(map(cues, texts)):
+        wording[row, found] = _CUE_WEIGHT / len(found) ** 0.5
+    return sparse.hstack([(meaning(texts, models) - mean) / spread, wording], format="csr")
+
+
 def _probabilities(head: str, texts: Sequence[str], models: Models) -> Floats:
     weights = _weights(models.trained(FILE))
-    logits = meaning(texts, models) @ weights[f"{head}.weight"].T + weights[f"{head}.bias"]
+    rows = features(texts, weights[f"{head}.mean"], weights[f"{head}.spread"], models)
+    logits = rows @ weights[f"{head}.weight"].T + weights[f"{head}.bias"]
     found: Floats = softmax(logits, axis=1)
     return found
 

@@ -104,10 +104,10 @@ def _with_notice(passage: Excerpt, size: int, models: Models) -> Excerpt:
     """A page says that it is satire, or retracted, at its top or foot, far from the claim."""
     places = range(len(passage.sentences))
     edges = sorted({*places[:_EDGE], *places[-2 * _EDGE :]} - set(passage.kept))
-    chances = notices([passage.sentences[index].text for index in edges], models)
-    if not edges or chances.max() < 0.5:
+    if not edges:
         return passage
-    return passage.within(size, also=[edges[int(chances.argmax())]])
+    chances = notices([passage.sentences[index].text for index in edges], models)
+    return passage.within(size, [edges[chances.argmax()]]) if chances.max() > 0.5 else passage
 
 
 def _gist(passage: Excerpt) -> str:

@@ -39,7 +39,7 @@ _OWN = (
 
 
 def reliability(site: str, preferred: Collection[str] = ()) -> Reliability:
-    """The rating of the host, or of the nearest domain above it. The operator's word comes first."""
+    """The rating of the host or the nearest domain above it. The operator's word comes first."""
     if is_among(site, preferred):
         return Reliability.RELIABLE
     rated = _ratings()

@@ -79,4 +79,4 @@ def _outranks(new: Reading, old: Reading, asked: dt.date | None, changing: float
     if changing > 0.5 and asked and after - asked > _HINDSIGHT:
         return 0
     # Of a fixed fact, the later report may be a correction, or only another account.
-    return max(changing, 0.8 if after - before > _LONG_AFTER else 0.5) if changing <= 0.5 else 1
+    return 1 if changing > 0.5 or after - before > _LONG_AFTER else 0.6

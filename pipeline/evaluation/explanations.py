@@ -10,19 +10,15 @@ from statistics import fmean
 import numpy as np
 from tqdm import tqdm
 
+from pipeline.defense.estimate import estimate
 from pipeline.defense.prose import briefs, sentences, supported, with_prose
 from pipeline.defense.writers import Brief, Messages
-from pipeline.evaluation.metrics import macro_f1, with_interval
-from pipeline.evaluation.table import Table
-from pipeline.evaluation.verdicts import Results, coded
+from pipeline.evaluation.verdicts import Results
 from pipeline.models import Models
-from pipeline.retired.defense.casefile import open_case
-from pipeline.retired.defense.estimate import trained
-from pipeline.retired.defense.rationale import competing, rank
-from pipeline.retired.defense.signals import signals
-from pipeline.retired.defense.views import views
 from pipeline.training.corpora import Example
-from pipeline.types import Judgement, Verdict
+from pipeline.training.metrics import coded, macro_f1, with_interval
+from pipeline.training.table import Table
+from pipeline.types import Judgement, Report, Verdict
 
 Write = Callable[[Brief], str]
 Ask = Callable[[Messages], str]
@@ -76,19 +72,16 @@ def compare(
 
 
 def _verdicts(sample: Results, write: Write, labelled: bool, models: Models) -> str:
-    """Macro-F1 when the classifier reads this writer's rationales in place of the quotes."""
-    extractor, bench = trained(models.weights)
+    """Macro-F1 when the judge reads this writer's rationales in place of the quotes."""
     guesses = []
-    for example, judgement in zip(sample.examples, sample.judgements, strict=True):
-        case = open_case(judgement.claim, example.reports, models)
-        found = signals(case, case.whole)
-        texts = []
-        chosen = competing(rank(case, found, extractor))
-        for label, side in zip((Verdict.FALSE, Verdict.TRUE), chosen, strict=True):
-            brief = Brief(case.claim, label, tuple(case.passages[i].line for i in side))
-            brief = brief if labelled else replace(brief, label=Verdict.UNVERIFIED)
-            texts.append(write(brief) if side else "")
-        guesses.append(bench.hear(views(case, found, (texts[0], texts[1]), models)).best)
+    for judgement in sample.judgements:
+        written = [
+            Report(
+                write(b if labelled else replace(b, label=Verdict.UNVERIFIED)), b.evidence[0].url
+            )
+            for b in briefs(judgement)
+        ]
+        guesses.append(estimate(judgement.claim, written, models).probabilities.best)
     gold = coded([example.verdict for example in sample.examples])
     return with_interval(macro_f1, gold, coded(guesses))
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from statistics import fmean
 
 from pipeline.claims.finder import find_claims
-from pipeline.evaluation.table import Table
 from pipeline.exfake.statements import gist, words
 from pipeline.judge import judge
 from pipeline.models import Models
@@ -15,6 +14,7 @@ from pipeline.training import checkthat, perturbations
 from pipeline.training.checkthat import Query, Search
 from pipeline.training.matching import DUPLICATE, is_held_out, without_answers
 from pipeline.training.perturbations import Pair
+from pipeline.training.table import Table
 from pipeline.types import NEUTRAL, Claim, Evidence, FactCheck, Judgement, Match, Relation
 
 PAPER = "Paper's rule"

@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pipeline.evaluation import metrics
-from pipeline.evaluation.metrics import FALSE, HALF, NEITHER, TRUE
 from pipeline.evaluation.verdicts import Results
+from pipeline.training import metrics
+from pipeline.training.metrics import FALSE, HALF, NEITHER, TRUE
 
 
 def draw(results: Results, path: Path) -> None:

@@ -9,12 +9,12 @@ from sklearn.linear_model import LogisticRegression
 
 from pipeline.evaluation.matching import PAPER_COSINE
 from pipeline.evaluation.source import METRICS, metrics
-from pipeline.evaluation.table import Table
 from pipeline.exfake.statements import gist
 from pipeline.judge import judge
 from pipeline.models import Models
 from pipeline.training import replay
 from pipeline.training.replay import Lookups, Snapshot
+from pipeline.training.table import Table
 from pipeline.types import NEUTRAL, Verdict
 
 _MODULES = ("Ex-Fact", "Ex-Source", "Ex-Entity", "Ex-Decision")

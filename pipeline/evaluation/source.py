@@ -6,11 +6,11 @@ from pathlib import Path
 
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 
-from pipeline.evaluation.table import Table
 from pipeline.exfake.source import topic_of
 from pipeline.models import Models
 from pipeline.training import checkthat
 from pipeline.training.replay import Lookups
+from pipeline.training.table import Table
 from pipeline.types import NEUTRAL, Rating, Verdict
 
 METRICS = ("Accuracy", "Macro-precision", "Macro-recall", "Macro-F1")

@@ -1,7 +1,6 @@
 """The evidence judge as shipped: claim finding, then `judge`, with no fact-check to match."""
 
 import datetime as dt
-from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
@@ -9,17 +8,16 @@ import numpy as np
 from tqdm import tqdm
 
 from pipeline.claims.finder import find_claims
-from pipeline.evaluation import metrics
-from pipeline.evaluation.metrics import NEITHER, Codes, with_interval
-from pipeline.evaluation.table import Table
 from pipeline.judge import judge
 from pipeline.models import Models
 from pipeline.models.memo import Floats
 from pipeline.text.words import content_words
-from pipeline.training import checkthat
+from pipeline.training import checkthat, metrics
 from pipeline.training.corpora import Example, averitec, batch_rows
+from pipeline.training.metrics import Codes, coded, with_interval
 from pipeline.training.replay import Lookups
-from pipeline.types import CLASSES, NEUTRAL, Claim, Evidence, Judgement, Rating, Verdict
+from pipeline.training.table import Table
+from pipeline.types import NEUTRAL, Claim, Evidence, Judgement, Rating
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,15 +45,12 @@ class Results:
         return np.array([astuple(j.probabilities)[::-1] for j in self.judgements], np.float32)
 
 
-def coded(verdicts: Sequence[Verdict]) -> Codes:
-    return np.array([CLASSES.index(v) if v in CLASSES else NEITHER for v in verdicts])
-
-
 def answer(example: Example, models: Models, legitimacy: float = NEUTRAL) -> Judgement:
     found = find_claims(example.claim.text, "", models)
     if not found.claims:
         return Judgement(example.claim.text, found.verdict)
-    claim = Claim(found.claims[0].text, example.claim.speaker, example.claim.date)
+    asked = example.claim.date or dt.datetime.now(dt.UTC).date()
+    claim = Claim(found.claims[0].text, example.claim.speaker, asked)
     return judge(claim, Evidence(example.reports), legitimacy, models)
 
 
@@ -86,7 +81,7 @@ def with_histories(results: Results, data: Path, models: Models, lookups: Lookup
     return Results(examples, [answer(example, models, score) for example, score in pairs])
 
 
-def headline(snopes: Results, politifact: Results, informed: Results) -> Table:
+def headline(snopes: Results, politifact: Results, informed: Results | None) -> Table:
     both = snopes + politifact
     shipped = {
         "Both sets: claims that get a verdict": metrics.answered,
@@ -105,6 +100,7 @@ def headline(snopes: Results, politifact: Results, informed: Results) -> Table:
             ("PolitiFact", politifact),
             ("With speakers' earlier rulings, PolitiFact", informed),
         )
+        if r
     ]
     rows += [[name, with_interval(m, both.gold, both.verdicts)] for name, m in shipped.items()]
     rows += [

@@ -6,9 +6,9 @@ from sklearn.metrics import f1_score
 
 from pipeline.claims.finder import find_claims
 from pipeline.claims.worthiness import CHECKABLE, WORTH_CHECKING, assess
-from pipeline.evaluation.table import Table
 from pipeline.models import Models
 from pipeline.training.corpora import batch_rows
+from pipeline.training.table import Table
 from pipeline.training.worthiness import chat, debates
 
 

@@ -7,8 +7,8 @@ from difflib import SequenceMatcher, get_close_matches
 from itertools import pairwise
 
 from pipeline.exfake.statements import words
-from pipeline.exfake.terms import NOT, Term, lemma_of, terms
 from pipeline.models.memo import Floats
+from pipeline.text.terms import NOT, Term, lemma_of, terms
 
 _REBUTTALS = {"false", "untrue", "myth", "lie", "wrong", "debunk", "incorrect", "deny", "baseless"}
 _REBUTTALS |= {"fake", "hoax", "nonsense"}

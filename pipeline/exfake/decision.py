@@ -14,8 +14,13 @@ FILE = "decision.safetensors"
 
 
 def inputs(scores: Scores) -> list[float]:
-    """Centred, so that a module with nothing to say adds nothing."""
-    return [(score - NEUTRAL) / NEUTRAL for score in astuple(scores)]
+    """Centred, so that a module with nothing to say adds nothing.
+
+    The evidence's score is a calibrated chance, so it enters as its log-odds, with a weight of 1.
+    """
+    *modules, evidence = astuple(scores)
+    chance = min(max(evidence, 1), 99)
+    return [*((score - NEUTRAL) / NEUTRAL for score in modules), math.log(chance / (100 - chance))]
 
 
 def confidence(scores: Scores, models: Models) -> float:
@@ -28,4 +33,4 @@ def confidence(scores: Scores, models: Models) -> float:
 @cache
 def _neuron(folder: Path) -> tuple[list[float], float]:
     tensors = load_file(folder / FILE)
-    return tensors["weights"].tolist(), float(tensors["bias"][0])
+    return [*tensors["weights"][:3].tolist(), 1.0], float(tensors["bias"][0])

@@ -14,10 +14,9 @@ from pipeline.exfake.attribution import Attribution, attribution
 from pipeline.exfake.contrast import Contrast, contrast
 from pipeline.exfake.statements import gist
 from pipeline.exfake.weights import weights
-from pipeline.models import CONTRADICTS, ENTAILS, Models
-from pipeline.retired.defense.wording import is_hearsay
+from pipeline.models import CONTRADICTS, ENTAILS, Models, Stance
+from pipeline.text.negation import negations
 from pipeline.text.plain import plain
-from pipeline.text.words import negations
 from pipeline.types import NEUTRAL, Claim, Line, Post, Verdict
 
 _READ = 3
@@ -101,7 +100,7 @@ def _read(claim: Claim, post: Post, passage: str, words: Contrast, models: Model
         if _says(said, author, posted, words, models):
             return _Reading(line, 0 if said.denied else 100, settles=True)
         # Saying the opposite on another day is no denial of having said it.
-        if not attribution(posted) and not is_hearsay(posted, ""):
+        if not attribution(posted) and not _disowns(posted, said.what, models):
             return _Reading(line, NEUTRAL)
     outdated = claim.date and claim.date - post.time.date() > _DENIAL_LASTS
     if outdated or not _denies(text, author, posted, models):
@@ -110,10 +109,10 @@ def _read(claim: Claim, post: Post, passage: str, words: Contrast, models: Model
 
 
 def _says(said: Attribution, author: str, posted: str, words: Contrast, models: Models) -> bool:
-    if words.figures_added or words.names_added or words.negated or is_hearsay(posted, said.what):
+    if words.figures_added or words.names_added or words.negated:
         return False
     # A post may quote words in order to disown them.
-    if negations(posted) > negations(said.what):
+    if negations(posted) > negations(said.what) or _disowns(posted, said.what, models):
         return False
     inner = attribution(posted)
     if inner and not attribution(said.what) and (inner.denied or not _FIRST_PERSON.match(posted)):
@@ -124,6 +123,11 @@ def _says(said: Attribution, author: str, posted: str, words: Contrast, models: 
         else (f'{author} said: "{posted}"', f"{author} called {said.what}")
     )
     return bool(models.read([pair]).probabilities[0, ENTAILS] >= _SURE)
+
+
+def _disowns(posted: str, statement: str, models: Models) -> bool:
+    """Whether a post passes the words on as someone else's."""
+    return bool(models.stances([((posted,), statement)]).probabilities[0].argmax() == Stance.RELAYS)
 
 
 def _denies(claim: str, author: str, posted: str, models: Models) -> bool:

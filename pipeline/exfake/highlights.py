@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from pipeline.exfake.statements import gist
-from pipeline.exfake.terms import NOT, terms
 from pipeline.models import Models
+from pipeline.text.terms import NOT, terms
 
 MOST_TRIED = 14
 _MOST_SHOWN = 4

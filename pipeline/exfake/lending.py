@@ -4,23 +4,16 @@ Being about the same claim is not enough. Falsehood carries to a claim that says
 as the statement, and truth to one that says no more.
 """
 
-import re
-
 from pipeline.exfake.contrast import contrast, repeats
 from pipeline.exfake.statements import gist
 from pipeline.exfake.weights import weights
 from pipeline.models import CONTRADICTS, ENTAILS, Models
+from pipeline.text.negation import affirmed
 from pipeline.types import Match, Relation, Verdict
 
 _SURE = 0.75
 _CERTAIN = 0.97
 """From here the verifier outweighs NLI, which withholds entailment over any missing detail."""
-_NEGATION = re.compile(
-    r"^.{0,20}\b(?:false|not true|untrue|myth|lie|no truth\b.{0,15}) that |"
-    r"^no[,.!] |\b(?:not|never|no)\b ?|n't\b|"
-    r"(?:(?<=\bis)|(?<=\bdo)|(?<=\bdid)|(?<=\bare)|(?<=\bwas)|(?<=\bdoes))nt\b",
-    re.IGNORECASE,
-)
 
 
 def carries(claim: str, found: Match, verdict: Verdict, models: Models) -> bool:
@@ -37,7 +30,7 @@ def carries(claim: str, found: Match, verdict: Verdict, models: Models) -> bool:
     if denial:
         # "Turbines make no noise" contradicts "turbine noise causes cancer", and is false too.
         # Only a denial of the whole statement is true, so the two must agree once it is undone.
-        text, statement = _affirmed(text), _affirmed(statement)
+        text, statement = affirmed(text), affirmed(statement)
 
     def follows(premise: str, hypothesis: str, relation: int = ENTAILS) -> bool:
         return bool(models.read([(premise, hypothesis)]).probabilities[0, relation] > 0.5)
@@ -53,7 +46,3 @@ def carries(claim: str, found: Match, verdict: Verdict, models: Models) -> bool:
     excused = not denial and (certain or verdict is Verdict.TRUE)
     as_much = excused or follows(text, statement)
     return as_much and (verdict is Verdict.FALSE or follows(statement, text))
-
-
-def _affirmed(text: str) -> str:
-    return _NEGATION.sub("", text.replace("won't", "will not").replace("can't", "can not"))

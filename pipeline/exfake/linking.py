@@ -10,8 +10,8 @@ from spacy.lang.en.stop_words import STOP_WORDS
 
 from pipeline.exfake.shipped import shipped_accounts
 from pipeline.exfake.statements import LONGEST, words
-from pipeline.exfake.terms import lemma_of
 from pipeline.models import Models
+from pipeline.text.terms import lemma_of
 from pipeline.types import Account
 
 __all__ = ["Entities", "entities", "shipped_accounts"]

@@ -78,7 +78,7 @@ class Models:
         self.frozen_states = self._memo if cache else None
 
     def trained(self, name: str) -> Path:
-        """A file of trained weights. A folder made before that file existed uses the shipped one."""
+        """A file of trained weights. A folder from before it existed uses the shipped one."""
         return self.weights / name if (self.weights / name).exists() else WEIGHTS / name
 
     @property

@@ -29,7 +29,10 @@ def read_evidence(response: Response) -> Page:
     if response.content_type == "text/plain":
         page = read_text(response.text(), response.url)
         return replace(page, text=_unwrapped(page.text))
-    markup = response.text()
+    return read_markup(response.text(), response.url)
+
+
+def read_markup(markup: str, url: str) -> Page:
     if beyond := next(islice(_TAG.finditer(markup), MOST_TAGS // 2, None), None):
         markup = markup[: beyond.start()]
     require_simple(markup)
@@ -44,7 +47,7 @@ def read_evidence(response: Response) -> Page:
         lines = (document.text or "").replace(LINE_END, "\n").splitlines()
         document.text = _unwrapped("\n".join(line for line in lines if line.strip(" -")))
         document.title = (document.title or "").replace(LINE_END, "").strip()
-    page = article_in(document, markup, response.url, _PAGE_CHARS)
+    page = article_in(document, markup, url, _PAGE_CHARS)
     return page if footnote in page.text else replace(page, text=f"{page.text}\n{footnote}")
 
 

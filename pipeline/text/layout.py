@@ -1,4 +1,4 @@
-"""A report as sentences: wrapped lines are joined, and rows and items keep what they stand under."""
+"""A report as sentences: wrapped lines joined, and rows and items kept with their headings."""
 
 import re
 from collections.abc import Iterator
@@ -94,17 +94,15 @@ def _unwrapped(lines: list[str]) -> Iterator[tuple[bool, str]]:
 
 
 def _runs_on(before: str, line: str, width: int, in_list: bool) -> bool:
-    """Whether the break between two lines is only a wrap, as opposed to a heading's or an item's."""
+    """Whether the break between two lines is only a wrap, and not a heading's or an item's."""
     if line[0].islower():
         return True
-    if in_list:
-        return False
     words = before.split()
     if is_finished(before):
         return _is_abbreviation(words[-1])
     was_full = len(before) + 1 + len(line.split()[0]) > width
     dangles = before.endswith((",", ";")) or words[-1] in English.Defaults.stop_words
-    return was_full or dangles or len(words) > _HEADING_WORDS
+    return dangles or (not in_list and (was_full or len(words) > _HEADING_WORDS))
 
 
 def _split(block: str) -> Iterator[Sentence]:

@@ -3,11 +3,16 @@
 import re
 from dataclasses import dataclass
 
-_SMALL = "two three four five six seven eight nine ten eleven twelve"
-_SPELLED = {word: float(value) for value, word in enumerate(_SMALL.split(), 2)}
-_ONE = ("one", "a", "an")
-_SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "bn": 1e9}
-_SCALES["trillion"] = 1e12
+_SMALL = (  # noqa: SIM905
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+).split()
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_SPELLED = {word: n for n, word in enumerate(_SMALL)} | {
+    w: 20 + 10 * n for n, w in enumerate(_TENS)
+}
+_SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
+_SCALES |= {"k": 1e3, "m": 1e6, "mil": 1e6, "b": 1e9, "bn": 1e9, "t": 1e12}
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,10 +67,10 @@ _SPELLINGS = {
 }
 _UNITS = [(re.compile(rf"[ -]?(?:{words})\b", re.I), unit) for unit, words in _SPELLINGS.items()]
 _NUMBER = re.compile(
-    r"(?P<money>[$£€])?(?P<minus>(?<![\w.])[-−]|\bminus )?"
-    rf"(?P<value>\d{{1,15}}(?:,\d{{3}}){{0,5}}(?:\.\d{{1,9}})?|\b(?:{'|'.join([*_SPELLED, *_ONE])})\b)"
-    rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?",
-    re.I,
+    r"(?P<value>\d{1,15}(?:,\d{3}){0,5}(?:\.\d{1,9})?"
+    rf"|\b(?:(?:{'|'.join(_TENS)})[ -](?:{'|'.join(_SMALL[1:10])})|{'|'.join(_SPELLED)}|an?)\b)"
+    rf"(?:[ -]?(?P<scale>{'|'.join(_SCALES)})\b)?",
+    re.IGNORECASE | re.ASCII,
 )
 _COMPARABLE = 30
 """A quantity this many times larger or smaller than the claim's measures something else."""
@@ -75,33 +80,44 @@ _COMPARABLE = 30
 class Quantity:
     value: float
     unit: Unit | None
+    start: int
     end: int
-    """Where it ends in the text."""
+    """Where the number, with its scale, stands in the text."""
+    after: int
+    """Where its unit ends."""
 
 
 def quantities(text: str) -> list[Quantity]:
     found = []
     for number in _NUMBER.finditer(text):
-        written, scale, end = number["value"].lower(), (number["scale"] or "").lower(), number.end()
+        written, scale = number["value"].lower(), (number["scale"] or "").lower()
+        start, end = number.span()
+        before = text[max(start - 6, 0) : start]
+        money = before.endswith(("$", "£", "€"))
         # "40m" is a count and "40 m" a length, unless a currency sign says otherwise.
-        if scale == "m" and not number["money"] and text[end - 2] == " ":
+        if len(scale) == 1 and not money and not text[end - 2].isdigit():
             scale, end = "", number.end("value")
-        spelt = [] if number["money"] else [(s.match(text, end), unit) for s, unit in _UNITS]
+        spelt = [] if money else [(spelling.match(text, end), unit) for spelling, unit in _UNITS]
         units = [(match.end(), unit) for match, unit in spelt if match]
-        end, unit = max(units, key=lambda pair: pair[0]) if units else (end, None)
-        if written in _ONE and not (unit or scale):
+        after, unit = max(units, key=lambda pair: pair[0]) if units else (end, None)
+        if written in ("a", "an") and not (unit or scale):
             continue
-        value = (
-            float(written.replace(",", "")) if written[0].isdigit() else _SPELLED.get(written, 1)
-        )
-        below_zero = number["minus"] and unit and unit.dimension == "temperature"
-        found.append(Quantity(value * _SCALES.get(scale, 1) * (-1 if below_zero else 1), unit, end))
+        value = _value(written) * _SCALES.get(scale, 1)
+        if unit and unit.dimension == "temperature" and before.endswith((" -", "−", "minus ")):
+            value = -value
+        found.append(Quantity(value, unit, start, end, after))
     return found
 
 
+def _value(written: str) -> float:
+    if written[0].isdigit():
+        return float(written.replace(",", ""))
+    return sum(_SPELLED.get(word, 1) for word in written.replace("-", " ").split())
+
+
 def numbers(text: str) -> frozenset[float]:
-    """The values in a text, whatever they count."""
-    return frozenset(quantity.value for quantity in quantities(text))
+    """The values in a text, whatever they count. A spelt "one" is too often a pronoun."""
+    return frozenset(q.value for q in quantities(text) if q.value != 1 or text[q.start].isdigit())
 
 
 def in_units_of(claim: str, text: str) -> str:
@@ -114,5 +130,7 @@ def in_units_of(claim: str, text: str) -> str:
             near = like.value / _COMPARABLE <= value <= like.value * _COMPARABLE
             if near or unit.dimension == "temperature":
                 rounded = f"{float(f'{value:.3g}'):,.10g}"
-                text = f"{text[: quantity.end]} ({rounded} {like.unit.name}){text[quantity.end :]}"
+                text = (
+                    f"{text[: quantity.after]} ({rounded} {like.unit.name}){text[quantity.after :]}"
+                )
     return text

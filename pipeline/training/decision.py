@@ -34,8 +34,8 @@ def train(groups: Sequence[Sequence[tuple[Scores, Rating]]], out: Path) -> None:
     def loss(neuron: Floats) -> float:
         z = x @ neuron[:-1] + neuron[-1]
         error = np.average(np.logaddexp(0, z) - target * z, weights=shares)
-        return float(error + _ALIKE * neuron[:-1].var() + _EVEN * neuron[-1] ** 2)
+        return float(error + _ALIKE * neuron[:-2].var() + _EVEN * neuron[-1] ** 2)
 
-    bounds = [(0, None)] * x.shape[1] + [(None, None)]
+    bounds = [*[(0, None)] * (x.shape[1] - 1), (1, 1), (None, None)]
     neuron = minimize(loss, np.zeros(len(bounds)), bounds=bounds).x.astype(np.float32)
     save_file({"weights": neuron[:-1], "bias": neuron[-1:]}, out / FILE)

@@ -8,18 +8,18 @@ import numpy as np
 from sklearn.metrics import precision_recall_fscore_support
 
 from pipeline.claims.worthiness import meaning
-from pipeline.defense.kinds import FILE, NOTICES, ClaimKind
-from pipeline.evaluation.table import Table
+from pipeline.defense.kinds import FILE, NOTICES, ClaimKind, features
 from pipeline.models import Models
 from pipeline.text.layout import sentences
 from pipeline.training import splits
 from pipeline.training.heads import Tensors, fit_head, fold_of, save
 from pipeline.training.splits import Use
+from pipeline.training.table import Table
 
 Labelled = list[tuple[str, tuple[str, ...]]]
 """A text and the labels that it may have."""
 _REAL = 800
-_STRENGTH = 0.01
+_SPREAD = 12
 
 
 def train(data: Path, out: Path, models: Models) -> Table:
@@ -39,16 +39,18 @@ def train(data: Path, out: Path, models: Models) -> Table:
     tensors: Tensors = {}
     table: list[list[str | float]] = []
     for name, (labels, examples) in sets.items():
-        rows = meaning([text for text, _ in examples], models)
-        folds = np.array([fold_of(text) for text, _ in examples])
+        texts = [text for text, _ in examples]
+        dense = meaning(texts, models)
+        mean, spread = dense.mean(0), _SPREAD * dense.std(0).clip(1e-3)
+        rows, folds = features(texts, mean, spread, models), np.array([*map(fold_of, texts)])
         allowed = np.array([[label in given for label in labels] for _, given in examples], float)
-        known, scale = allowed.sum(1) == 1, rows.std(0).clip(1e-3)
-        head = fit_head(rows, allowed * known[:, None], folds, _STRENGTH, scale)
+        known = allowed.sum(1) == 1
+        head = fit_head(rows, allowed * known[:, None], folds, strength=1)
         if not known.all():
             # Where a text may have several labels, it teaches the likeliest of them.
             likeliest = np.where(allowed, head.unseen, -np.inf).argmax(1)
-            head = fit_head(rows, np.eye(len(labels))[likeliest], folds, _STRENGTH, scale)
-        tensors |= head.tensors(name)
+            head = fit_head(rows, np.eye(len(labels))[likeliest], folds, strength=1)
+        tensors |= head.tensors(name) | {f"{name}.mean": mean, f"{name}.spread": spread}
         table += _scores(labels, allowed[known].argmax(1), head.unseen[known].argmax(1))
     save(tensors, out / FILE)
     return Table("Kinds, cross-validated", ["Kind", "Precision", "Recall"], table)

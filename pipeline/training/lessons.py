@@ -65,7 +65,7 @@ def taught(
     """A lesson for each report that has a `stance`, unless its `proof` was cut away."""
     for row in tqdm(rows, "passages", disable=None, leave=False):
         claim, reports = hypothesis(row["claim"]), example(row).reports
-        labels = {report: given for report, given in zip(reports, row["reports"], strict=True)}
+        labels = dict(zip(reports, row["reports"], strict=True))
         labelled = [report for report in reports if labels[report].get("stance")]
         passed = 0
         for found in excerpts(claim, labelled, models):

@@ -15,7 +15,6 @@ from sklearn.neural_network import MLPClassifier
 
 from pipeline.exfake.candidates import Candidate, compared, measured, ranked
 from pipeline.exfake.statements import gist, words
-from pipeline.exfake.terms import BUCKETS, terms
 from pipeline.exfake.verifier import (
     RELATIONS,
     decided,
@@ -27,6 +26,7 @@ from pipeline.exfake.verifier import (
 from pipeline.exfake.weights import Weights
 from pipeline.models import Models
 from pipeline.models.memo import Floats
+from pipeline.text.terms import BUCKETS, terms
 from pipeline.training import checkthat, perturbations
 from pipeline.training.checkthat import Query, Search
 from pipeline.training.neighbours import neighbours

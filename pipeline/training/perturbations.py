@@ -13,7 +13,7 @@ from lemminflect import getAllLemmas
 
 from pipeline.exfake.attribution import attribution
 from pipeline.exfake.statements import gist, words
-from pipeline.exfake.terms import terms
+from pipeline.text.terms import terms
 from pipeline.types import FactCheck, Relation
 
 _AUXILIARY = re.compile(

@@ -83,19 +83,18 @@ class Student(nn.Module):
         table = self.distances[middle - longest + 1 : middle + longest]
 
         def by_head(rows: Tensor) -> Tensor:
-            return rows.float().view(len(rows), inner.num_attention_heads, -1).transpose(0, 1)
+            return rows.view(len(rows), inner.num_attention_heads, -1).transpose(0, 1)
 
         by_key, by_query = by_head(inner.key_proj(table)), by_head(inner.query_proj(table.flip(0)))
         sizes = [*lengths, len(x) - sum(lengths)]
         sides = (inner.query_proj, inner.key_proj, inner.value_proj)
         queries, keys, values = (by_head(side(x)).split(sizes, dim=1) for side in sides)
         attended = []
-        with torch.autocast(device(), enabled=False):
-            for query, key, value, n in zip(queries, keys, values, lengths, strict=False):
-                near = slice(longest - n, longest + n - 1)
-                scores = query @ key.mT + _by_distance(query @ by_key[:, near].mT)
-                scores = scores + _by_distance(key @ by_query[:, near].mT).mT
-                attended.append((scores * (3 * query.shape[2]) ** -0.5).softmax(2) @ value)
+        for query, key, value, n in zip(queries, keys, values, lengths, strict=False):
+            near = slice(longest - n, longest + n - 1)
+            scores = query @ key.mT + _by_distance(query @ by_key[:, near].mT)
+            scores = scores + _by_distance(key @ by_query[:, near].mT).mT
+            attended.append((scores * (3 * query.shape[2]) ** -0.5).softmax(2) @ value)
         return torch.cat([*attended, values[-1]], dim=1).transpose(0, 1).flatten(1)
 
 

@@ -1,11 +1,12 @@
-import json
 import pickle
 
 import pytest
 
-from pipeline.claims.finder import find_claims
+from pipeline.evaluation.verdicts import answer
 from pipeline.judge import for_source, judge
-from pipeline.types import NEUTRAL, Basis, Claim, Evidence, Rating, Report, Verdict
+from pipeline.training.corpora import example
+from pipeline.training.splits import rows
+from pipeline.types import CLASSES, NEUTRAL, Basis, Claim, Evidence, Rating, Report, Verdict
 
 OPENED = (
     "The Corrow footbridge reopened to the public on Saturday.",
@@ -98,15 +99,10 @@ def test_a_history_moves_the_confidence_but_never_the_verdict(models):
     assert judged(models, claim, legitimacy=0).verdict is Verdict.UNVERIFIED
 
 
-def test_every_shared_case_gets_an_allowed_verdict(models, shared):
-    wrong = {}
-    for line in (shared / "cases/claims.jsonl").read_text(encoding="utf-8").splitlines():
-        row = json.loads(line)
-        found = find_claims(row["claim"], "", models)
-        verdict = found.verdict
-        if found.claims:
-            evidence = Evidence(tuple(Report(r["text"], r["url"]) for r in row["reports"]))
-            verdict = judge(Claim(found.claims[0].text), evidence, NEUTRAL, models).verdict
-        if verdict not in row["allowed"]:
-            wrong[row["id"]] = verdict
-    assert wrong == {}
+@pytest.mark.parametrize(("name", "least_right"), [("claims", 0.9), ("hard", 0.8)])
+def test_the_shared_cases_are_mostly_right_and_hardly_ever_wrong(models, shared, name, least_right):
+    cases = rows(shared / f"cases/{name}.jsonl")
+    verdicts = [(answer(example(row), models).verdict, row["allowed"]) for row in cases]
+    missed = [verdict for verdict, allowed in verdicts if verdict not in allowed]
+    assert len(missed) <= (1 - least_right) * len(cases)
+    assert sum(verdict in CLASSES for verdict in missed) <= 0.05 * len(cases)

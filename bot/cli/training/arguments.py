@@ -5,8 +5,11 @@ import pkgutil
 from pathlib import Path
 from typing import Any
 
-WEIGHTS = ("claims", "matching", "defense", "decision")
-MEASURES = ("claims", "matching", "source", "replay", "judge", "ablations", "writers")
+WEIGHTS = ("claims", "matching", "sites", "kinds", "reader", "defense", "decision")
+MEASURES = (
+    *("claims", "matching", "source", "replay"),
+    *("reader", "judge", "histories", "others", "ablations", "writers"),
+)
 
 
 def add_commands(commands: Any) -> None:

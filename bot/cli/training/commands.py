@@ -13,15 +13,20 @@ import aiohttp
 
 from bot.cli.training import exfake
 from bot.settings import Secrets, Settings, load
+from pipeline.defense.sites import RATINGS
 from pipeline.defense.writers import OpenAIWriter, WriterError, build_writer
-from pipeline.evaluation import explanations, verdicts, worthiness
-from pipeline.evaluation.ablations import ablations
+from pipeline.evaluation import explanations, scorecard, verdicts, worthiness
+from pipeline.evaluation.ablation import ablation
 from pipeline.evaluation.explanations import Ask, Write
 from pipeline.evaluation.plots import draw
-from pipeline.evaluation.table import Table
 from pipeline.limits import Refused
 from pipeline.models import WEIGHTS, Models
-from pipeline.training import corpora, decision, defense, paper
+from pipeline.training import classifier, corpora, decision, kinds, paper
+from pipeline.training.cases import study
+from pipeline.training.lessons import lessons
+from pipeline.training.reader import tune
+from pipeline.training.sites import write_ratings
+from pipeline.training.table import Table
 from pipeline.training.worthiness import train as train_worthiness
 
 
@@ -40,13 +45,17 @@ def run_train(args: argparse.Namespace) -> int:
         train_worthiness(args.data, args.out, models)
     if "matching" in args.only:
         exfake.train(args.data, args.out, models)
-    if {"defense", "decision"} & set(args.only):
-        fitted = defense.fit(*defense.study(args.data, models, args.seed))
-        if "defense" in args.only:
-            fitted.save(args.out)
-            print(fitted.table)
-        if "decision" in args.only:
-            decision.train([fitted.scores, exfake.replay_rows(args.data, models)], args.out)
+    if "sites" in args.only:
+        write_ratings(args.data, args.out / RATINGS.name)
+    if "kinds" in args.only:
+        print(kinds.train(args.data, args.out, models))
+    if "reader" in args.only:
+        tune(list(lessons(args.data, models, args.seed)), models, args.out, args.seed)
+    if "defense" in args.only:
+        cases = study(args.data, models, args.seed)
+        print(classifier.train(cases, args.data, args.out, models, args.seed))
+    if "decision" in args.only:
+        decision.train([exfake.replay_rows(args.data, models)], args.out)
     print(f"Weights are in {args.out}. Measure them with `eval --weights`.", file=sys.stderr)
     return 0
 
@@ -65,17 +74,26 @@ def _tables(args: argparse.Namespace, settings: Settings) -> Iterator[Table]:
     for name in ("matching", "source", "replay"):
         if name in only:
             yield from getattr(exfake, name)(data, models)
-    if not only & {"judge", "ablations", "writers"}:
+    if "reader" in only:
+        yield scorecard.stances(data, models)
+    if "others" in only:
+        yield verdicts.other_sets(data, models)
+    if not only & {"judge", "histories", "ablations", "writers"}:
         return
     snopes, politifact = verdicts.multifc(data, models)
     if args.plot:
         draw(snopes + politifact, args.plot)
     if "judge" in only:
-        informed = verdicts.with_histories(politifact, data, models, exfake.lookups(models))
+        yield scorecard.scorecard(
+            scorecard.everyday(data, models) | {"MultiFC": snopes + politifact}
+        )
+    if only & {"judge", "histories"}:
+        informed = None
+        if "histories" in only:
+            informed = verdicts.with_histories(politifact, data, models, exfake.lookups(models))
         yield verdicts.headline(snopes, politifact, informed)
-        yield verdicts.other_sets(data, models)
     if "ablations" in only:
-        yield ablations(data, snopes, politifact, models)
+        yield ablation(data, models)
     if "writers" in only:
         sample = explanations.sampled(snopes + politifact, args.sample)
         with _writers(settings) as (writers, ask):

@@ -12,13 +12,13 @@ from bot.evidence.known import KnownClaims
 from pipeline.evaluation.matching import tables as matching_tables
 from pipeline.evaluation.replay import tables as replay_tables
 from pipeline.evaluation.source import tables as source_tables
-from pipeline.evaluation.table import Table
 from pipeline.exfake.statements import gist, search_words
 from pipeline.models import Models
 from pipeline.models.memo import Floats
 from pipeline.sources.search import keywords
 from pipeline.training.matching import train as train_matcher
 from pipeline.training.replay import Lookups, rows
+from pipeline.training.table import Table
 from pipeline.types import Account, FactCheck, Post, Rating, Scores
 from storage.database import Database
 from storage.posts import Posts

@@ -2,8 +2,9 @@
 
 import re
 
+from pipeline.text.negation import negations
 from pipeline.text.quantities import numbers
-from pipeline.text.words import content_words, names, negations
+from pipeline.text.words import content_words, names
 
 __all__ = ["content_words", "is_debunking", "is_hearsay", "names", "negations", "numbers"]
 

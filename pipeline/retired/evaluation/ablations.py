@@ -14,9 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from tqdm import tqdm
 
 from pipeline.defense.extractor import Extractor
-from pipeline.evaluation.metrics import FALSE, HALF, TRUE, Codes, macro_f1, with_interval
-from pipeline.evaluation.table import Table
-from pipeline.evaluation.verdicts import Results, coded
+from pipeline.evaluation.verdicts import Results
 from pipeline.models import Models, Readings
 from pipeline.retired.defense.casefile import CaseFile, open_case
 from pipeline.retired.defense.estimate import trained
@@ -26,6 +24,8 @@ from pipeline.retired.defense.views import defence, wording
 from pipeline.retired.training.defense import web_examples
 from pipeline.retired.training.extractor import fit_extractor
 from pipeline.training.heads import bag_matrix
+from pipeline.training.metrics import FALSE, HALF, TRUE, Codes, coded, macro_f1, with_interval
+from pipeline.training.table import Table
 
 SAMPLE = 600
 _Choice = Callable[[CaseFile], tuple[list[int], list[int]]]

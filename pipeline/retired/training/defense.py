@@ -10,8 +10,6 @@ from scipy.special import softmax
 from tqdm import tqdm
 
 from pipeline.defense.extractor import Extractor
-from pipeline.evaluation.metrics import NEITHER
-from pipeline.evaluation.table import Table
 from pipeline.models import Models
 from pipeline.models.memo import Floats
 from pipeline.retired.defense.bench import CLASSES, EXPERTS, FOLD, Opinion, refined
@@ -26,6 +24,8 @@ from pipeline.retired.training.drills import drills
 from pipeline.retired.training.extractor import fit_extractor
 from pipeline.training.corpora import Example, averitec, batch_rows
 from pipeline.training.heads import Head, Integers, Tensors, bag_matrix, fit_head, fold_of
+from pipeline.training.metrics import NEITHER
+from pipeline.training.table import Table
 from pipeline.types import Rating, Scores, Verdict
 
 MOST_FALSE = 1700

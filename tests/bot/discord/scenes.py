@@ -1,5 +1,7 @@
 """Claims and evidence that the Discord tests share, so that the models read each only once."""
 
+from tests.fakeweb import article
+
 RATED = "Wind turbine noise causes cancer."
 RULING = "PolitiFact rated this Pants on Fire on 8 Apr 2019"
 NEW = "The Harwick town council closed the Elm Street library in March."
@@ -29,3 +31,10 @@ def text(message):
 
 def number(card):
     return int(card.embeds[-1].footer.text.split()[1])
+
+
+def buried(web):
+    """Make the search find a wall, and a long page with a denial in its middle. Gives its link."""
+    filler = [f"Members discussed planning application {n} and then adjourned." for n in range(150)]
+    web.result("/wall", article("Before you continue", "We use cookies."), site="localhost")
+    return web.result("/minutes", article("Minutes", *filler[:90], DENIALS[1], *filler[90:]))

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from pipeline.claims.finder import MOST_CLAIMS, find_claims, find_page_claims
 from pipeline.limits import CLAIM_CHARS, Refused
+from pipeline.text.negation import negations
 from pipeline.text.quantities import numbers
-from pipeline.text.words import negations
 
 PIECES = [
     *"\"'`*_~|#@<>[]()?!.,:-\n\r\\/ ½🚨\u200b\ud800İß",

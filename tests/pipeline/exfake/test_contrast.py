@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from pipeline.exfake.contrast import contrast
 from pipeline.exfake.statements import gist
-from pipeline.exfake.terms import terms
 from pipeline.exfake.weights import weights
 from pipeline.models import WEIGHTS
+from pipeline.text.terms import terms
 
 RARITY = weights(WEIGHTS).rarity
 PIECES = [

@@ -26,6 +26,12 @@ def test_the_fast_path_reads_as_the_library_does(models, exact):
     assert fast.probabilities[:3].argmax(1).tolist() == [ENTAILS, CONTRADICTS, CONTRADICTS]
 
 
+def test_the_fast_path_gives_the_stances_that_the_library_does(models):
+    pairs = [(("Ferries:", premise), claim) for premise, claim in PAIRS]
+    for fast, plain in zip(models.stances(pairs), Models(exact=True).stances(pairs), strict=True):
+        assert np.abs(fast - plain).max() < 0.06
+
+
 def test_the_fast_path_embeds_and_reranks_as_the_libraries_do(models, exact):
     texts = [text for pair in PAIRS for text in pair]
     assert (models.embed(texts) * exact.embed(texts)).sum(1).min() > 0.999

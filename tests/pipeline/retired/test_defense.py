@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
-from pipeline.defense.estimate import trained
 from pipeline.defense.signals import SIGNALS
 from pipeline.defense.views import Views
 from pipeline.training.drills import drills
 
+from pipeline.defense.estimate import trained
 from pipeline.defense.extractor import Extractor
-from pipeline.evaluation.metrics import FALSE, HALF, TRUE
 from pipeline.exfake.decision import confidence
 from pipeline.models import DIMENSIONS, Models
 from pipeline.training import calibration, decision, defense
 from pipeline.training.corpora import Example
+from pipeline.training.metrics import FALSE, HALF, TRUE
 from pipeline.types import Claim, Rating, Scores, Verdict
 
 

@@ -60,24 +60,6 @@ def test_any_text_gives_passages_of_bounded_length(models, text, title):
 
 
 @pytest.mark.parametrize(
-    ("claim", "expected"),
-    [
-        ("Corrow closed its zoo and sold the land.", ["closed its zoo", "sold the land"]),
-        ("Corrow has a zoo, but it is closed.", ["has a zoo", "is closed"]),
-        (
-            "Corrow won the cup and never paid its players.",
-            ["won the cup", "never paid its players"],
-        ),
-        ("Corrow banned knives and forks.", []),
-        ("Corrow trades with Trinidad and Tobago.", []),
-        ("Corrow said that it closed the zoo and sold the land.", []),
-    ],
-)
-def test_a_claim_is_split_only_where_it_joins_assertions(claim, expected):
-    assert parts(claim) == [f"Corrow {predicate}." for predicate in expected]
-
-
-@pytest.mark.parametrize(
     ("text", "year", "read_as"),
     [
         ("The zoo closed on Monday.", 2019, "Corrow closed its zoo."),

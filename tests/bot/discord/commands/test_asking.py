@@ -12,7 +12,7 @@ from simcord import ChannelHandle
 
 from bot.discord.delivery import CHECKING
 from bot.discord.render.messages import CANNOT_SEE
-from tests.bot.discord.scenes import DENIALS, NEW, RATED, RULING, found, text
+from tests.bot.discord.scenes import DENIALS, NEW, RATED, RULING, buried, found, text
 from tests.fakeweb import article
 
 
@@ -240,3 +240,11 @@ async def test_help_explains_how_to_ask_and_names_every_command(world):
     assert world.me in shown
     for command in world.bot.tree.get_commands():
         assert command.name in shown or command.name == "help"
+
+
+async def test_a_mention_is_answered_from_deep_in_pages_whose_snippets_say_nothing(world):
+    url = buried(world.web)
+    await world.restart(sources=world.web.settings(search=("searxng",), pages=6))
+    embed = (await world.ask(NEW)).embeds[0]
+    assert embed.title.startswith("False · estimate from")
+    assert DENIALS[1] in embed.fields[0].value and url in embed.fields[0].value

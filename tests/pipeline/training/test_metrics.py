@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
-from pipeline.evaluation import metrics
-from pipeline.evaluation.metrics import FALSE, HALF, NEITHER, TRUE
+from pipeline.training import metrics
+from pipeline.training.metrics import FALSE, HALF, NEITHER, TRUE
 
 
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=1))

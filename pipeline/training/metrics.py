@@ -1,15 +1,20 @@
 """The measures, over gold labels and guesses coded as 0 false, 1 half, 2 true and -1 neither."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.models.memo import Floats
+from pipeline.types import CLASSES, Verdict
 
 Codes = NDArray[np.int64]
 FALSE, HALF, TRUE, NEITHER = 0, 1, 2, -1
 _RESAMPLES = 1000
+
+
+def coded(verdicts: Sequence[Verdict]) -> Codes:
+    return np.array([CLASSES.index(v) if v in CLASSES else NEITHER for v in verdicts])
 
 
 def _share(among: NDArray[np.bool_]) -> float:
@@ -48,6 +53,25 @@ def true_called_false(gold: Codes, verdict: Codes) -> float:
 
 def true_called_true(gold: Codes, verdict: Codes) -> float:
     return _share(verdict[gold == TRUE] == TRUE)
+
+
+def of_decided(measure: Callable[[Codes, Codes], float]) -> Callable[[Codes, Codes], float]:
+    """The measure over the claims that are labelled true or false."""
+    return lambda gold, verdict: measure(
+        *(c[np.isin(gold, (FALSE, TRUE))] for c in (gold, verdict))
+    )
+
+
+def overreach(gold: Codes, verdict: Codes) -> float:
+    """Of the claims that are labelled unproven, the share called true or false."""
+    return _share(np.isin(verdict[gold == NEITHER], (FALSE, TRUE)))
+
+
+def confidence_error(gold: Codes, chance: Floats) -> float:
+    """The expected gap between the chance given that a claim is true and how often it is."""
+    gold, chance = gold[gold != NEITHER], chance[gold != NEITHER]
+    gaps = np.bincount((chance * 10).astype(int).clip(0, 9), chance - gold / TRUE)
+    return float(abs(gaps).sum() / max(len(gold), 1))
 
 
 def discrepancy(gold: Codes, guess: Codes) -> float:

@@ -1,0 +1,95 @@
+"""L-Defense over the reader's readings: competing evidence, two rationales, and a classifier."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from scipy.special import logit
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from pipeline.defense.readings import Reading
+from pipeline.defense.sites import Reliability
+from pipeline.defense.standing import SIDES, UNFIT, standing, timeliness
+from pipeline.models import Stance
+from pipeline.models.memo import Floats
+
+TOP_K = 3
+SIGNALS = 3 + len(Reliability)
+BACKGROUND = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One claim's readings, as the extractor takes them. There is at least one."""
+
+    readings: Sequence[Reading]
+    timely: Floats
+    standing: Floats
+    signals: Floats
+    background: Floats
+
+
+def record(
+    claim: str, asked: dt.date | None, changing: float, readings: Sequence[Reading]
+) -> Record:
+    timely = timeliness(claim, asked, changing, readings)
+    return Record(
+        readings,
+        timely,
+        standing(asked, changing, readings, timely),
+        np.array([[signals(r, side) for side in SIDES] for r in readings], np.float32),
+        np.array([_background(r) for r in readings], np.float32).max(0),
+    )
+
+
+def signals(reading: Reading, side: Stance) -> list[float]:
+    """What the extractor knows of a reading when it decides how much to heed it."""
+    sure, sound = logit(np.clip([reading.stances[side], reading.sound], 0.01, 0.99)) / 2
+    relevance = reading.excerpt.relevance / 10
+    return [sure, sound, relevance, *(reading.reliability is rating for rating in Reliability)]
+
+
+def _background(reading: Reading) -> list[float]:
+    """What is in neither rationale: a part confirmed, a rumour, a story on an unfit site."""
+    supports, partly, _, relays, _ = reading.stances
+    return [partly, relays, (supports + relays) * (reading.reliability in UNFIT)]
+
+
+class Weighed(NamedTuple):
+    strengths: Tensor
+    """[claims, readings, 2]: what each reading does for false and for true (Eq. 6)."""
+    logits: Tensor
+    """[claims, 3]: false, half, true."""
+
+
+class Defence(nn.Module):
+    """The extractor's scores are the reader's stances, and its attention is the source's weight.
+
+    The classifier compares the `TOP_K` strongest readings of one side with those of the other.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.heed = nn.Parameter(torch.zeros(len(SIDES), SIGNALS))
+        self.classify = nn.Linear(len(SIDES) * TOP_K + 1 + BACKGROUND, 3)
+
+    def forward(self, standing: Tensor, signals: Tensor, background: Tensor) -> Weighed:
+        strengths = standing * (signals * self.heed).sum(-1).sigmoid()
+        rationales = functional.pad(strengths, (0, 0, 0, TOP_K)).topk(TOP_K, dim=1).values
+        contested = rationales[:, 0].min(1, keepdim=True).values
+        logits = self.classify(torch.cat([rationales.flatten(1), contested, background], dim=1))
+        return Weighed(strengths, logits)
+
+
+def batch(records: Sequence[Record]) -> list[Tensor]:
+    """The arguments of `Defence`."""
+    return [
+        pad_sequence([torch.tensor(r.standing) for r in records], batch_first=True),
+        pad_sequence([torch.tensor(r.signals) for r in records], batch_first=True),
+        torch.tensor(np.stack([r.background for r in records])),
+    ]
