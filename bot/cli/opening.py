@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from bot.settings import Settings
 from pipeline.limits import Refused
-from pipeline.models import EMBEDDER, NLI, READER, RERANKER
+from pipeline.models import REVISIONS
 from storage.database import Database
 
 if TYPE_CHECKING:
@@ -27,8 +27,8 @@ def missing_models() -> list[str]:
 
     return [
         name
-        for name in (EMBEDDER, RERANKER, NLI, READER)
-        if not isinstance(try_to_load_from_cache(name, "model.safetensors"), str)
+        for name, revision in REVISIONS.items()
+        if not isinstance(try_to_load_from_cache(name, "model.safetensors", revision=revision), str)
     ]
 
 

@@ -10,7 +10,7 @@ import torch
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from pipeline.models import packed
+from pipeline.models import REVISIONS, packed
 from pipeline.models.memo import Floats
 
 Embedder = Callable[[Sequence[str]], Floats]
@@ -37,6 +37,7 @@ def device() -> str:
 
 def fetched(load: Callable[..., Any], name: str, **options: Any) -> Any:
     """From this machine where it is there. Asking an unreachable hub first takes minutes."""
+    options["revision"] = REVISIONS.get(name, "main")
     try:
         return load(name, local_files_only=True, **options)
     except (OSError, ValueError):

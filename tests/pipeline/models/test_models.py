@@ -1,7 +1,10 @@
+import re
+
 import numpy as np
 import pytest
 
-from pipeline.models import CONTRADICTS, ENTAILS, Models, memo
+from pipeline.models import CONTRADICTS, EMBEDDER, ENTAILS, NLI, READER, RERANKER, Models, memo
+from pipeline.models.encoders import fetched
 from pipeline.models.memo import Memo
 
 LONG = "The harbour board met again to discuss dredging, tolls and the winter timetable. " * 18
@@ -36,6 +39,11 @@ def test_the_fast_path_embeds_and_reranks_as_the_libraries_do(models, exact):
     texts = [text for pair in PAIRS for text in pair]
     assert (models.embed(texts) * exact.embed(texts)).sum(1).min() > 0.999
     assert np.abs(models.rerank(PAIRS) - exact.rerank(PAIRS)).max() < 0.15
+
+
+def test_each_model_is_asked_for_at_its_pinned_revision():
+    for name in (EMBEDDER, RERANKER, NLI, READER):
+        assert re.fullmatch("[0-9a-f]{40}", fetched(lambda _, **options: options, name)["revision"])
 
 
 def test_a_repeated_input_reaches_no_model(models):
