@@ -62,7 +62,7 @@ def estimate(
         return weigh(record(part, asked, kind.changing, read_each(part, chosen, models, preferred)))
 
     readings = read(text, reports, models, preferred)
-    if not (bearing := [reading for reading in readings if reading.stance is not Stance.UNRELATED]):
+    if not (bearing := [reading for reading in readings if reading.bears]):
         guess = _guess(EVEN, text, reports, models)
         return Estimate(probabilities=guess, note="None of the reports found settles this claim.")
     whole = record(text, asked, kind.changing, readings)

@@ -15,12 +15,13 @@ from torch.nn.utils.rnn import pad_sequence
 from pipeline.defense.readings import Reading
 from pipeline.defense.sites import Reliability
 from pipeline.defense.standing import SIDES, UNFIT, standing, timeliness
-from pipeline.models import Stance
 from pipeline.models.memo import Floats
 
 TOP_K = 3
-SIGNALS = 3 + len(Reliability)
+SIGNALS = 1 + len(Reliability)
 BACKGROUND = 3
+_FAINT = 0.02
+"""Evidence is compared on a log scale, on which anything fainter than this is the same."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,16 +43,15 @@ def record(
         readings,
         timely,
         standing(asked, changing, readings, timely),
-        np.array([[signals(r, side) for side in SIDES] for r in readings], np.float32),
+        np.array([signals(r) for r in readings], np.float32),
         np.array([_background(r) for r in readings], np.float32).max(0),
     )
 
 
-def signals(reading: Reading, side: Stance) -> list[float]:
+def signals(reading: Reading) -> list[float]:
     """What the extractor knows of a reading when it decides how much to heed it."""
-    sure, sound = logit(np.clip([reading.stances[side], reading.sound], 0.01, 0.99)) / 2
-    relevance = reading.excerpt.relevance / 10
-    return [sure, sound, relevance, *(reading.reliability is rating for rating in Reliability)]
+    sound = logit(np.clip(reading.sound, 0.02, 0.98)) / 2
+    return [sound, *(reading.reliability is rating for rating in Reliability)]
 
 
 def _background(reading: Reading) -> list[float]:
@@ -71,19 +71,24 @@ class Defence(nn.Module):
     """The extractor's scores are the reader's stances, and its attention is the source's weight.
 
     The classifier compares the `TOP_K` strongest readings of one side with those of the other.
+    Their weights cannot be negative, so that more evidence for a side never counts against it.
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self.heed = nn.Parameter(torch.zeros(len(SIDES), SIGNALS))
-        self.classify = nn.Linear(len(SIDES) * TOP_K + 1 + BACKGROUND, 3)
+        self.heed = nn.Linear(SIGNALS, len(SIDES))
+        self.ranks = nn.Parameter(torch.zeros(2, TOP_K, len(SIDES)))
+        self.lean = nn.Linear(BACKGROUND, 1)
+        self.mixed = nn.Linear(BACKGROUND + 1, 1)
 
     def forward(self, standing: Tensor, signals: Tensor, background: Tensor) -> Weighed:
-        strengths = standing * (signals * self.heed).sum(-1).sigmoid()
+        strengths = standing * self.heed(signals).sigmoid()
         rationales = functional.pad(strengths, (0, 0, 0, TOP_K)).topk(TOP_K, dim=1).values
-        contested = rationales[:, 0].min(1, keepdim=True).values
-        logits = self.classify(torch.cat([rationales.flatten(1), contested, background], dim=1))
-        return Weighed(strengths, logits)
+        scales = torch.stack([rationales, (rationales / _FAINT).log1p() / 4], dim=1)
+        false, true = (scales * functional.softplus(self.ranks)).sum((1, 2)).split(1, dim=1)
+        lean = true - false + self.lean(background)
+        half = self.mixed(torch.cat([background, false.minimum(true)], dim=1))
+        return Weighed(strengths, torch.cat([-lean / 2, half, lean / 2], dim=1))
 
 
 def batch(records: Sequence[Record]) -> list[Tensor]:

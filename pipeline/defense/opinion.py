@@ -19,7 +19,7 @@ from pipeline.models.memo import Floats
 from pipeline.types import CLASSES, Verdict
 
 FILE = "classifier.safetensors"
-_STANDS = 0.5
+_STANDS = 0.35
 _WORTH_CITING = 0.25
 
 
@@ -64,7 +64,7 @@ def rationales(record: Record, strengths: Floats) -> list[list[Reading]]:
         [
             record.readings[index]
             for index in np.argsort(-strengths[:, side], kind="stable")
-            if record.readings[index].stance is stance
+            if record.readings[index].leaning is stance
             and record.readings[index].reliability not in UNFIT
             and record.standing[index, side] >= _STANDS
             and strengths[index, side] >= _WORTH_CITING * strengths[:, side].max()

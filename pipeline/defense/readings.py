@@ -29,6 +29,7 @@ _FAVOUR = {
 }
 _PREFERRED, _NEWEST, _REPEATED = 3.0, 2.0, -4.0
 _EDGE = 2
+_UNRELATED = 0.65
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,15 @@ class Reading:
     @property
     def stance(self) -> Stance:
         return Stance(int(self.stances.argmax()))
+
+    @property
+    def leaning(self) -> Stance:
+        """The likeliest way in which it bears on the whole claim, supposing that it does."""
+        return max((Stance.SUPPORTS, Stance.REFUTES, Stance.RELAYS), key=self.stances.item)
+
+    @property
+    def bears(self) -> bool:
+        return bool(self.stances[Stance.UNRELATED] < _UNRELATED)
 
     @property
     def line(self) -> Line:

@@ -20,7 +20,7 @@ _AGED = dt.timedelta(days=3 * 365)
 _SURELY_CHANGING = 0.8
 _LONG_AFTER = dt.timedelta(days=180)
 _HINDSIGHT = dt.timedelta(days=30)
-_DOUBTFUL = 0.4
+_DOUBTFUL = 0.3
 
 
 def timeliness(
@@ -37,7 +37,7 @@ def timeliness(
         if report.date is None:
             # An undated page says "today" on every day. A file that someone hands over is current.
             fleeting = window and window <= _FLEETING and report.url
-            return _DOUBTFUL if fleeting and reading.stance is Stance.SUPPORTS else 1
+            return _DOUBTFUL if fleeting and reading.leaning is Stance.SUPPORTS else 1
         age = asked - report.date if asked else dt.timedelta(0)
         if window and age > window:
             return 0

@@ -27,6 +27,8 @@ class Heads(nn.Module):
         self.pool = nn.Linear(WIDTH, WIDTH)
         self.stance = nn.Linear(WIDTH, len(Stance))
         self.sound = nn.Linear(WIDTH, 1)
+        self.manner = nn.Linear(WIDTH, 1, bias=False)
+        nn.init.zeros_(self.manner.weight)
         self.proof = nn.Linear(WIDTH, 1)
 
     def forward(self, firsts: Tensor, tokens: Sequence[Tensor], pieces: Sequence[Tensor]) -> Tensor:
@@ -35,11 +37,13 @@ class Heads(nn.Module):
         `firsts` come from the last layer, and `tokens` from the one before it.
         """
         pooled = functional.gelu(self.pool(firsts))
-        proofs = []
+        proofs, means = [], []
         for states, piece in zip(tokens, pieces, strict=True):
+            means.append(states[piece >= 0].sum(0) / (piece >= 0).sum().clamp(min=1))
             shares = self.proof(states[piece >= 0])[:, 0].softmax(0)
             proofs.append(shares.new_zeros(MOST_PIECES).index_add(0, piece[piece >= 0], shares))
-        return torch.cat([self.stance(pooled), self.sound(pooled), torch.stack(proofs)], dim=1)
+        sound = self.sound(pooled) + self.manner(torch.stack(means))
+        return torch.cat([self.stance(pooled), sound, torch.stack(proofs)], dim=1)
 
 
 def pretrained() -> tuple[Any, Any]:

@@ -12,18 +12,18 @@ from pipeline.defense.extraction import Record, record
 from pipeline.defense.kinds import claim_kind
 from pipeline.defense.parts import hypothesis
 from pipeline.defense.readings import read
-from pipeline.models import Models, Stance
+from pipeline.models import Models
 from pipeline.training import splits
 from pipeline.training.corpora import Example, example
 from pipeline.training.splits import Use
 
 _DRAWN = {
-    ("snopes", "true"): 200,
-    ("snopes", "half"): 100,
-    ("snopes", "false"): 450,
-    ("politifact", "true"): 70,
-    ("politifact", "half"): 50,
-    ("politifact", "false"): 90,
+    ("snopes", "true"): 150,
+    ("snopes", "half"): 70,
+    ("snopes", "false"): 300,
+    ("politifact", "true"): 50,
+    ("politifact", "half"): 40,
+    ("politifact", "false"): 60,
 }
 """How many MultiFC claims are read. Reading them all would take an hour more."""
 
@@ -63,6 +63,6 @@ def study(data: Path, models: Models, seed: int = 0) -> list[Case]:
 def recorded(example: Example, models: Models) -> Record | None:
     text = hypothesis(example.claim.text)
     readings = read(text, example.reports, models)
-    if all(reading.stance is Stance.UNRELATED for reading in readings):
+    if not any(reading.bears for reading in readings):
         return None
     return record(text, example.claim.date, claim_kind(text, models).changing, readings)

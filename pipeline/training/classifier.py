@@ -21,7 +21,7 @@ from pipeline.training.thresholds import Outcome, outcomes, thresholds
 from pipeline.types import CLASSES, Verdict
 
 _SHARES = {FALSE: [1, 0, 0], HALF: [0, 0.3, 0], TRUE: [0, 0, 1], NEITHER: [0.15, 0.15, 0.15]}
-_HEED_DECAY, _DECAY = 1e-3, 1e-4
+_HEED_DECAY, _DECAY = 5e-4, 2e-4
 
 
 def train(cases: Sequence[Case], data: Path, out: Path, models: Models, seed: int = 0) -> Table:
@@ -54,8 +54,8 @@ def fit(cases: Sequence[Case], seed: int = 0) -> Defence:
     def loss() -> Tensor:
         optimiser.zero_grad()
         error = -(defence(*inputs).logits.log_softmax(1) * targets).sum() / targets.sum()
-        error += _HEED_DECAY * defence.heed.square().sum()
-        error += _DECAY * defence.classify.weight.square().sum()
+        error += _HEED_DECAY * defence.heed.weight.square().sum()
+        error += _DECAY * (defence.ranks.square().sum() + defence.heed.bias.square().sum())
         error.backward()
         return error
 

@@ -4,7 +4,7 @@ import gzip
 import json
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tqdm import tqdm
@@ -40,6 +40,8 @@ class Lesson:
     sound: bool | None
     proof: tuple[int, ...]
     """The pieces that a reader should be shown; empty where that is not labelled."""
+    written: bool = False
+    """It is one of the project's own examples."""
 
 
 def lessons(data: Path, models: Models, seed: int = 0) -> Iterator[Lesson]:
@@ -56,7 +58,21 @@ def lessons(data: Path, models: Models, seed: int = 0) -> Iterator[Lesson]:
         pairs = draw.sample(splits.rows(data / "stance" / name), count)
         yield from taught([{"claim": pair["claim"], "reports": [pair]} for pair in pairs], models)
     yield from taught(_articles(data / "stance/fnc-1", draw), models)
-    yield from taught(splits.written(Use.READER), models)
+    yield from (replace(each, written=True) for each in taught(splits.written(Use.READER), models))
+
+
+def revision(lessons: Sequence[Lesson], seed: int) -> list[Lesson]:
+    """Twice each written trap, and enough of the rest that it is not forgotten."""
+    draw = random.Random(seed)
+
+    def times(lesson: Lesson) -> int:
+        trap = lesson.stance in (Stance.RELAYS, Stance.PARTLY) or lesson.sound is False
+        if lesson.written and trap and lesson.stance is not Stance.UNRELATED:
+            return 2
+        # Public lessons with a proof are FM2's and WiCE's, which are few.
+        return draw.random() < (0.5 if lesson.written or lesson.proof else 0.13)
+
+    return [lesson for lesson in lessons for _ in range(times(lesson))]
 
 
 def taught(
@@ -74,7 +90,7 @@ def taught(
             if stance is Stance.UNRELATED:
                 passed += 1
                 if unrelated is None or passed <= unrelated:
-                    yield Lesson(excerpt.pair(claim), stance, None, ())
+                    yield Lesson(excerpt.pair(claim), stance, given.get("sound"), ())
                 continue
             proof = _pieces(excerpt, given.get("proof", ()))
             if proof or "proof" not in given or len(excerpt.kept) == len(excerpt.sentences):

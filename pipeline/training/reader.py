@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 import torch
-from peft import get_peft_model_state_dict
-from safetensors.torch import save_file
+from peft import get_peft_model_state_dict, set_peft_model_state_dict
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
@@ -25,7 +25,7 @@ from pipeline.models.reader import (
     tokenized,
     with_adapters,
 )
-from pipeline.training.lessons import Lesson
+from pipeline.training.lessons import Lesson, revision
 
 BATCH = 16
 RATE = 4e-4
@@ -41,7 +41,7 @@ _SOUND_SHARE, _PROOF_SHARE = 0.5, 0.3
 class Student(nn.Module):
     """The reader's top layers over packed tokens, which trains faster than padded batches."""
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Any, start: Path | None = None) -> None:
         super().__init__()
         self.heads = Heads()
         self.heads.pool.load_state_dict(model.pooler.dense.state_dict())
@@ -54,6 +54,11 @@ class Student(nn.Module):
             if isinstance(module, nn.Linear):
                 module.to(precision(False))
         adapted = with_adapters(model)
+        if start:
+            tensors = load_file(start)
+            heads = {name: tensors.pop(f"heads.{name}") for name in self.heads.state_dict()}
+            self.heads.load_state_dict(heads)
+            set_peft_model_state_dict(adapted, tensors)
         self.adapters = lambda: get_peft_model_state_dict(adapted)
         self.to(device())
 
@@ -111,13 +116,28 @@ def _feed(layer: Any, x: Tensor, attended: Tensor) -> Tensor:
     return out
 
 
-def tune(lessons: Sequence[Lesson], models: Models, out: Path, seed: int = 0) -> None:
-    """One pass over the lessons. `models` should keep a cache on disk."""
+def train(lessons: Sequence[Lesson], models: Models, out: Path, seed: int = 0) -> None:
+    """One pass over all the lessons, then one over the kinds that are too rare to learn in one."""
+    first = out / f"first-pass-{_digest(lessons)}.pt"
+    if not first.exists():
+        tune(lessons, models, first, seed)
+    tune(revision(lessons, seed), models, out / READER_FILE, seed, start=first)
+    first.unlink()
+
+
+def _digest(lessons: Sequence[Lesson]) -> str:
+    return hashlib.sha256(ascii(lessons).encode()).hexdigest()[:12]
+
+
+def tune(
+    lessons: Sequence[Lesson], models: Models, out: Path, seed: int = 0, start: Path | None = None
+) -> None:
+    """One pass, from the weights in `start` if given. `models` should keep a cache on disk."""
     order = random.Random(seed).sample(list(lessons), len(lessons))
     batches = [order[start : start + BATCH] for start in range(0, len(order), BATCH)]
     reader = Reader(None, models.exact, models.frozen_states)
     torch.manual_seed(seed)
-    student = Student(pretrained()[1])
+    student = Student(pretrained()[1], start)
     tuned = {name: p for name, p in student.named_parameters() if p.requires_grad}
     # The pooler is already trained, and would be undone at the adapters' rate.
     groups = [
@@ -127,7 +147,7 @@ def tune(lessons: Sequence[Lesson], models: Models, out: Path, seed: int = 0) ->
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / _WARM_UP, 1 - step / len(batches))
     )
-    checkpoint = out / f"reader-{hashlib.sha256(ascii(order).encode()).hexdigest()[:12]}.pt"
+    checkpoint = out.with_name(f"checkpoint-{_digest(order)}.pt")
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         student.load_state_dict(saved["weights"], strict=False)
@@ -152,7 +172,7 @@ def tune(lessons: Sequence[Lesson], models: Models, out: Path, seed: int = 0) ->
             state = {"optimiser": optimiser.state_dict(), "schedule": schedule.state_dict()}
             torch.save(state | {"weights": tuned}, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
-    save_file(student.tensors(), out / READER_FILE)
+    save_file(student.tensors(), out)
     checkpoint.unlink(missing_ok=True)
 
 

@@ -21,10 +21,9 @@ from pipeline.evaluation.explanations import Ask, Write
 from pipeline.evaluation.plots import draw
 from pipeline.limits import Refused
 from pipeline.models import WEIGHTS, Models
-from pipeline.training import classifier, corpora, decision, kinds, paper
+from pipeline.training import classifier, corpora, decision, kinds, paper, reader
 from pipeline.training.cases import study
 from pipeline.training.lessons import lessons
-from pipeline.training.reader import tune
 from pipeline.training.sites import write_ratings
 from pipeline.training.table import Table
 from pipeline.training.worthiness import train as train_worthiness
@@ -50,7 +49,7 @@ def run_train(args: argparse.Namespace) -> int:
     if "kinds" in args.only:
         print(kinds.train(args.data, args.out, models))
     if "reader" in args.only:
-        tune(list(lessons(args.data, models, args.seed)), models, args.out, args.seed)
+        reader.train(list(lessons(args.data, models, args.seed)), models, args.out, args.seed)
     if "defense" in args.only:
         cases = study(args.data, models, args.seed)
         print(classifier.train(cases, args.data, args.out, models, args.seed))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pipeline.models import Models, Stance
+from pipeline.models import READER_FILE, Models, Stance
 from pipeline.training import reader, splits
 from pipeline.training.lessons import Lesson, taught
 from pipeline.training.splits import Use
@@ -23,8 +23,8 @@ def test_a_stopped_run_resumes_and_the_bot_reads_as_it_was_taught(tmp_path, monk
 
     monkeypatch.setattr(reader, "loss", counted)
     with pytest.raises(KeyboardInterrupt):
-        reader.tune(lessons, models, tmp_path)
-    reader.tune(lessons, models, tmp_path)
+        reader.tune(lessons, models, tmp_path / READER_FILE)
+    reader.tune(lessons, models, tmp_path / READER_FILE)
     assert len(steps) == 4 + 4
     found = Models(weights=tmp_path).stances([PAIR])
     assert np.argmax(found.probabilities) == Stance.RELAYS
