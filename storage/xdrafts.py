@@ -1,6 +1,8 @@
 """Everything that the bot says on X, from draft to sent. Reviewing needs no keys to X."""
 
 import datetime as dt
+import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -138,6 +140,22 @@ class XDrafts:
         """The card that one of the bot's own posts showed."""
         row = await self._db.fetch_one("SELECT card FROM x_drafts WHERE posted = ?", (post,))
         return row[0] if row else None
+
+    async def posted_with(self, text: str, since: dt.datetime) -> bool:
+        """Whether a draft with this text is known to have arrived since then."""
+        row = await self._db.fetch_one(
+            "SELECT 1 FROM x_drafts WHERE posted IS NOT NULL AND text = ? AND tried >= ?",
+            (text, since.timestamp()),
+        )
+        return row is not None
+
+    async def posted_among(self, ids: Collection[str]) -> set[str]:
+        """Those posts or messages that some draft is known to have arrived as."""
+        rows = await self._db.fetch(
+            "SELECT posted FROM x_drafts WHERE posted IN (SELECT value FROM json_each(?))",
+            (json.dumps(list(ids)),),
+        )
+        return {row[0] for row in rows}
 
     async def to(self, person: str) -> list[Draft]:
         rows = await self._db.fetch("SELECT * FROM x_drafts WHERE person = ?", (person,))

@@ -138,7 +138,7 @@ async def _x(settings: Settings) -> Probe:
         if (keys := Keys.from_environment()) is None:
             return Probe("X", None, "off; set the four CLAIMCOURT_X_ keys to use it")
         async with aiohttp.ClientSession() as session:
-            handle = await check_keys(keys, session)
+            handle = await check_keys(keys, session, settings.x.api_url)
     except XTrouble as trouble:
         return Probe("X", False, str(trouble))
     return Probe("X", True, f"the keys are @{handle}'s; {settings.x.mode} mode")

@@ -3,9 +3,12 @@
 import datetime as dt
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
+from yarl import URL
 
 from bot.settings.section import Duration, Section
+
+API_URL = "https://api.twitter.com"
 
 
 class Prices(Section):
@@ -58,4 +61,19 @@ class XSettings(Section):
         description="How long to keep the text of a checked post. Each is read again daily, at a"
         " price, to learn whether it was deleted.",
     )
+    api_url: str = Field(
+        default=API_URL, description="The address of X's API. Calls are signed for this address."
+    )
     prices: Prices = Prices()
+
+    @field_validator("api_url")
+    @classmethod
+    def _web_address(cls, text: str) -> str:
+        try:
+            url = URL(text.strip())
+        except ValueError:
+            url = URL()
+        extras = url.user or url.password or url.query_string or url.fragment
+        if url.scheme not in ("http", "https") or not url.host or extras:
+            raise ValueError('must be a web address, e.g. "https://api.x.com"')
+        return str(url).rstrip("/")

@@ -25,6 +25,7 @@ _TICK = 5.0
 _MESSAGES_EVERY = dt.timedelta(seconds=90)
 """X allows 15 reads of direct messages in 15 minutes, and some polls need a second page."""
 _PURGE_EVERY = dt.timedelta(minutes=1)
+_REVIEW_RETRY = dt.timedelta(minutes=1)
 _SHELF_LIFE = dt.timedelta(days=2)
 
 
@@ -59,7 +60,7 @@ class XAdapter:
         self._inbox = Inbox(court, self._client, drafter)
         self._retention = Retention(court, self._client)
         self._sender = Sender(self._client, self._drafts, court.x_store.mentions, court.clock)
-        self._due: dict[str, dt.datetime] = {}
+        self._last: dict[str, dt.datetime] = {}
         self._read_mentions = False
         court.attach(PLATFORM, drafter)
         court.read_x_with(self._client)
@@ -85,8 +86,8 @@ class XAdapter:
             await _survive(partial(self._send, Kind.REPLY, Kind.POST))
             if read_messages:
                 await _survive(partial(self._send, Kind.DM))
-        if self._is_due("review", dt.timedelta()) and not await _survive(self._announce):
-            self._due["review"] = self._court.clock() + dt.timedelta(minutes=1)
+        if self._is_due("review", _REVIEW_RETRY) and await _survive(self._announce):
+            self._last.pop("review", None)
 
     async def status(self) -> str:
         spent = await self._client.budget.spent()
@@ -101,10 +102,11 @@ class XAdapter:
         return " ".join([line, *(f"{why} Next try {at:%H:%M} UTC." for why, at in waits.items())])
 
     def _is_due(self, job: str, every: dt.timedelta) -> bool:
-        now = self._court.clock()
-        if now < self._due.get(job, now):
+        """A last time that lies in the future means that the clock was set back."""
+        now, last = self._court.clock(), self._last.get(job)
+        if last and last <= now < last + every:
             return False
-        self._due[job] = now + every
+        self._last[job] = now
         return True
 
     async def _poll(self, source: str, read: Callable[[], Awaitable[None]]) -> bool:

@@ -28,6 +28,7 @@ _WITH_PICTURES = {
 _MESSAGE_FIELDS = ["created_at", "dm_conversation_id", "entities", "sender_id", "text"]
 _SMALLEST_PAGE = 5
 _LARGEST_PAGE = 100
+_LONGEST_TIMELINE = 3200
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +49,7 @@ class XClient:
         clock: Clock,
         alert: Alert,
     ) -> None:
-        self.transport = Transport(keys, session, clock, alert)
+        self.transport = Transport(keys, session, clock, alert, settings.api_url)
         self.budget = Budget(store.spending, settings.daily_cap, clock)
         self._prices = settings.prices
         self._cursors = store.cursors
@@ -100,15 +101,21 @@ class XClient:
         return messages_in(await self._read_messages(10, participant_id=person))
 
     async def own_posts(self, since_id: str | None) -> list[XPost]:
-        """The bot's latest posts and replies."""
-        page = await self._read(
-            (Purpose.READING, self._prices.mention, _LARGEST_PAGE),
-            "get_users_tweets",
-            (await self.me()).id,
-            since_id=since_id,
-            tweet_fields=_FIELDS,
-        )
-        return posts_in(page)
+        """All the bot's posts and replies after `since_id`. With none, only the latest."""
+        found, token = list[XPost](), None
+        while True:
+            page = await self._read(
+                (Purpose.READING, self._prices.mention, _LARGEST_PAGE),
+                "get_users_tweets",
+                (await self.me()).id,
+                since_id=since_id,
+                pagination_token=token,
+                tweet_fields=_FIELDS,
+            )
+            found += posts_in(page)
+            token = page.get("meta", {}).get("next_token")
+            if not token or since_id is None or len(found) >= _LONGEST_TIMELINE:
+                return found
 
     async def look_up(self, id: str) -> XPost | None:
         """None if it is deleted or hidden."""

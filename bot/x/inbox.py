@@ -66,7 +66,7 @@ class Inbox:
             await self._cursors.set(name, messages[-1].id if messages else _NOTHING_YET)
             return
         for message in messages:
-            if message.sender != me.id and not message.in_group:
+            if message.sender not in ("", me.id) and not message.in_group:
                 await self._commands.obey(
                     command_in(message.text),
                     message.sender,
@@ -158,7 +158,8 @@ class Inbox:
 def _addressed(post: XPost, me: Identity) -> bool:
     """X copies the bot's handle into every reply of a thread that it was called to."""
     to_bot = me.handle.lower() in post.typed or post.parent_author == me.id
-    return to_bot and post.author != me.id and not post.repost
+    # With no author, neither an opt-out nor a limit could be kept.
+    return to_bot and post.author not in ("", me.id) and not post.repost
 
 
 def _request(mention: XPost, found: Located, me: Identity) -> Request:
@@ -171,7 +172,7 @@ def _request(mention: XPost, found: Located, me: Identity) -> Request:
         context=found.context.text if found.context else "",
         images=found.post.images,
         # A claim typed to the bot is a question, and says nothing of whoever asks it.
-        author=viewer(found.post.author).person if asked_about else None,
+        author=viewer(found.post.author).person if asked_about and found.post.author else None,
         post=found.post.id,
         source_url=found.post.url,
         date=found.post.time.date(),

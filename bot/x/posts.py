@@ -10,13 +10,14 @@ from bot.x.trouble import Json
 
 # X appends a link for each picture or video.
 _OWN_MEDIA = re.compile(r"https://(?:x|twitter)\.com/\w+/status/\d+/(?:photo|video)/\d")
+_FIRST_ID = dt.datetime.fromtimestamp(1288834974.657, dt.UTC)
 
 
 @dataclass(frozen=True, slots=True)
 class XPost:
     id: str
     author: str
-    """The account's id. Its handle would cost a second read."""
+    """The account's id, or "" where X leaves it out. Its handle would cost a second read."""
     time: dt.datetime
     text: str
     """The whole text, with real links, and without the handles that X puts before a reply."""
@@ -41,6 +42,7 @@ class XPost:
 class Message:
     id: str
     sender: str
+    """The account's id, or "" where X leaves it out."""
     time: dt.datetime
     text: str
     in_group: bool = False
@@ -55,11 +57,11 @@ def messages_in(page: Json) -> list[Message]:
     return [
         Message(
             id=event["id"],
-            sender=event["sender_id"],
-            time=dt.datetime.fromisoformat(event["created_at"]),
+            sender=event.get("sender_id") or "",
+            time=_time(event),
             text=_unwound(event),
             # A conversation of two is named by both people's ids.
-            in_group="-" not in event["dm_conversation_id"],
+            in_group="-" not in (event.get("dm_conversation_id") or "-"),
         )
         for event in page.get("data", ())
     ]
@@ -71,12 +73,12 @@ def _post(item: Json, media: dict[str, Json]) -> XPost:
     pictures = (media.get(key, {}) for key in item.get("attachments", {}).get("media_keys", ()))
     # The range starts after the handles that X copied from the thread. A long post has none.
     start = item.get("display_text_range", [0])[0] if whole is item else 0
-    written = whole["text"][start:]
+    written = whole.get("text", "")[start:]
     mentions = [m for part in (item, whole) for m in part.get("entities", {}).get("mentions", ())]
     return XPost(
         id=item["id"],
-        author=item["author_id"],
-        time=dt.datetime.fromisoformat(item["created_at"]),
+        author=item.get("author_id") or "",
+        time=_time(item),
         text=_unwound(whole | {"text": written}),
         mentioned=tuple(dict.fromkeys(m["id"] for m in mentions if "id" in m)),
         typed=frozenset(re.findall(r"(?<!\w)[@＠](\w+)", written.lower(), re.ASCII)),
@@ -87,6 +89,13 @@ def _post(item: Json, media: dict[str, Json]) -> XPost:
         repost="retweeted" in references,
         original=(_either(item, "edit_history_{}_ids") or [item["id"]])[0],
     )
+
+
+def _time(item: Json) -> dt.datetime:
+    """Where X leaves the time out, the id holds it."""
+    if stamp := item.get("created_at"):
+        return dt.datetime.fromisoformat(stamp)
+    return _FIRST_ID + dt.timedelta(milliseconds=int(item["id"]) >> 22)
 
 
 def _either(item: Json, name: str) -> Any:

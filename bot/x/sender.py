@@ -1,7 +1,8 @@
 """Sends approved drafts, each at most once.
 
 X has no idempotency key. So an attempt is recorded before it is made, and one whose result is
-unknown is looked for on X before it is made again.
+unknown is looked for on X before it is made again. A reply is known by the post that it answers,
+never by its text, which is the same for everyone who asks the same thing.
 """
 
 import datetime as dt
@@ -20,6 +21,10 @@ GOODBYE = "goodbye"
 """Starts the key of a draft that must leave no trace of its recipient."""
 _SETTLING = dt.timedelta(seconds=30)
 """A new post takes a moment to show in a timeline."""
+_LONGEST_LAG = dt.timedelta(minutes=15)
+_REPEATS_REFUSED = dt.timedelta(hours=1)
+"""X does not say for how long it refuses a text that it has seen, so this is on the short side."""
+_UNSEEN = "X has this text, but shows no reply under the mention."
 
 
 class Sender:
@@ -32,7 +37,7 @@ class Sender:
     async def send(self, draft: Draft) -> None:
         """Raises `Wait` if it has to stay in the queue."""
         if draft.state is State.SENDING:
-            if draft.tried and self._clock() - draft.tried < _SETTLING:
+            if not await self._has_settled(draft):
                 return
             if posted := await self._find(draft):
                 await self._finish(draft, State.SENT, posted=posted)
@@ -41,26 +46,49 @@ class Sender:
             try:
                 posted = await self._attempt(draft, draft.text)
             except Duplicate:
+                if await self._may_be_its_own(draft):
+                    await self._drafts.finish(draft.id, State.SENDING, outcome=_UNSEEN)
+                    return
                 posted = await self._after_duplicate(draft)
         except Rejected as refusal:
             log.warning("Draft %d was not sent. %s", draft.id, refusal)
             await self._finish(draft, State.DROPPED, outcome=str(refusal))
         except Wait as wait:
             if not isinstance(wait, Unsure):
-                await self._drafts.finish(draft.id, draft.state)
+                await self._drafts.finish(draft.id, draft.state, outcome=draft.outcome)
             raise
         else:
             await self._finish(draft, State.SENT, posted=posted)
 
+    async def _has_settled(self, draft: Draft) -> bool:
+        """Whether X has had the time to show the last attempt."""
+        if draft.tried is None:
+            return True
+        now = self._clock()
+        if now < draft.tried:
+            # The clock was set back, so the wait is counted afresh.
+            await self._drafts.begin(draft.id, draft.text, now)
+            return False
+        return now - draft.tried >= (_LONGEST_LAG if draft.outcome == _UNSEEN else _SETTLING)
+
+    async def _may_be_its_own(self, draft: Draft) -> bool:
+        """Whether the text that X already has could be this very reply, slow to show."""
+        if draft.kind is not Kind.REPLY or draft.state is not State.SENDING:
+            return False
+        if draft.outcome == _UNSEEN:
+            return False
+        return not await self._drafts.posted_with(draft.text, self._clock() - _REPEATS_REFUSED)
+
     async def _after_duplicate(self, draft: Draft) -> str | None:
-        # After an attempt of unknown result, a duplicate means that it arrived.
-        if draft.state is State.SENDING:
-            return None
         if draft.kind is not Kind.REPLY:
+            # A post answers nobody, so after an unclear attempt its text being there is enough.
+            if draft.state is State.SENDING:
+                return None
             raise Rejected("X already has this text.")
         # Two people who ask the same thing get the same words, which X refuses.
+        number = f" ({draft.id % 1000})"
         return await self._find(draft) or await self._attempt(
-            draft, f"{draft.text} ({draft.id % 1000})"
+            draft, draft.text.removesuffix(number) + number
         )
 
     async def _attempt(self, draft: Draft, text: str) -> str:
@@ -82,11 +110,15 @@ class Sender:
             since = draft.created - _SETTLING
             messages = await self._client.conversation(draft.person or "")
             sent = (m for m in messages if m.sender == me.id and m.time >= since)
-            return next((m.id for m in sent if _words(m.text) == words), None)
-        posts = await self._client.own_posts(since_id=draft.mention)
-        if draft.kind is Kind.REPLY:
-            return next((post.id for post in posts if post.parent == draft.mention), None)
-        return next((post.id for post in posts if _words(post.text) == words), None)
+            alike = [m.id for m in sent if _words(m.text) == words]
+        else:
+            posts = await self._client.own_posts(since_id=draft.mention)
+            if draft.kind is Kind.REPLY:
+                return next((post.id for post in posts if post.parent == draft.mention), None)
+            alike = [post.id for post in posts if _words(post.text) == words]
+        # The same words may have been said before, and those belong to another draft.
+        taken = await self._drafts.posted_among(alike)
+        return next((id for id in alike if id not in taken), None)
 
     async def _finish(
         self, draft: Draft, state: State, *, posted: str | None = None, outcome: str | None = None

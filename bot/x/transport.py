@@ -5,12 +5,15 @@ import logging
 import os
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any, Self
 
 import aiohttp
+from oauthlib import oauth1
+from yarl import URL
 
 from bot.court.types import Clock
+from bot.settings.x import API_URL
 from bot.x.trouble import Json, Wait, XTrouble, diagnose, is_gone
 
 log = logging.getLogger("bot.x.line")
@@ -20,6 +23,7 @@ Alert = Callable[[str, str], Awaitable[object]]
 
 TIMEOUT = 20.0
 _ALL = "everything"
+_EVER = dt.datetime.fromtimestamp(0, dt.UTC)
 _VARIABLES = tuple(
     f"CLAIMCOURT_X_{name}" for name in ("API_KEY", "API_SECRET", "ACCESS_TOKEN", "ACCESS_SECRET")
 )
@@ -48,11 +52,21 @@ class Keys:
 class Backoff:
     until: dt.datetime
     reason: str
+    since: dt.datetime = _EVER
+
+    def holds(self, now: dt.datetime) -> bool:
+        """A clock that is set back to before its start ends it, and does not stretch it."""
+        return self.since <= now < self.until
 
 
 class Transport:
     def __init__(
-        self, keys: Keys, session: aiohttp.ClientSession, clock: Clock, alert: Alert | None = None
+        self,
+        keys: Keys,
+        session: aiohttp.ClientSession,
+        clock: Clock,
+        alert: Alert | None = None,
+        api_url: str = API_URL,
     ) -> None:
         from tweepy.asynchronous import AsyncClient
 
@@ -66,7 +80,7 @@ class Transport:
             access_token_secret=keys.access_secret,
             return_type=aiohttp.ClientResponse,
         )
-        self._tweepy.session = _Timed(session)
+        self._tweepy.session = _Session(session, keys, api_url)
         self._clock = clock
         self._alert = alert
         self._backoffs: dict[str, Backoff] = {}
@@ -75,13 +89,13 @@ class Transport:
         """What X last said that the keys may do, such as `read-write-directmessages`."""
 
     def backoffs(self) -> list[Backoff]:
-        return [backoff for backoff in self._backoffs.values() if backoff.until > self._clock()]
+        return [backoff for backoff in self._backoffs.values() if backoff.holds(self._clock())]
 
     def require_open(self, method: str) -> None:
         """Raise `Wait` if `method` is paused."""
         for scope in (_ALL, method):
             backoff = self._backoffs.get(scope)
-            if backoff and backoff.until > self._clock():
+            if backoff and backoff.holds(self._clock()):
                 raise Wait(backoff.reason)
 
     async def call(self, method: str, *args: object, **params: object) -> Json:
@@ -97,7 +111,8 @@ class Transport:
         log.warning("X answered %s with %s: %s", method, status or "nothing", reason)
         if found.backoff:
             self._failures[method] += 1
-            backoff = Backoff(self._clock() + found.backoff, reason)
+            now = self._clock()
+            backoff = Backoff(now + found.backoff, reason, now)
             self._backoffs[_ALL if found.everything else method] = backoff
         if found.tell and self._alert:
             await self._alert(f"x:{reason[:40]}", reason)
@@ -130,10 +145,21 @@ def _answers(body: Json) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class _Timed:
-    """tweepy sets no timeout of its own, and the session is shared with other callers."""
+class _Session:
+    """tweepy has a fixed address and no timeout, and the session is shared with other callers."""
 
     session: aiohttp.ClientSession
+    keys: Keys
+    api_url: str
 
-    def request(self, method: str, url: str, **options: Any) -> object:
-        return self.session.request(method, url, timeout=aiohttp.ClientTimeout(TIMEOUT), **options)
+    def request(self, method: str, url: URL, *, headers: dict[str, str], **options: Any) -> object:
+        address = self.api_url + url.raw_path_qs
+        # A signature covers the address, so tweepy's own would not do for another.
+        _, signature, _ = oauth1.Client(*astuple(self.keys)).sign(address, method)
+        return self.session.request(
+            method,
+            URL(address, encoded=True),
+            headers=headers | signature,
+            timeout=aiohttp.ClientTimeout(TIMEOUT),
+            **options,
+        )

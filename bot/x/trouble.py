@@ -1,6 +1,7 @@
 """What each of X's errors means, and how long to stay away after it."""
 
 import datetime as dt
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,8 @@ _FIRST_RATE_BACKOFF = dt.timedelta(minutes=1)
 _WINDOW = dt.timedelta(minutes=15)
 _UNTIL_FIXED = dt.timedelta(hours=1)
 _FAILURES_WORTH_TELLING = 6
+_BLOCKED = re.compile(r"\byou (?:are|have been) blocked\b|\bblocked you\b")
+_LOCKED = re.compile(r"(?<![a-z])(?:locked|suspended)")
 
 
 class XTrouble(SourceError):
@@ -69,7 +72,12 @@ def diagnose(
             "X's monthly usage cap is reached. Raise it in X's developer console, or wait for"
             " the next billing cycle."
         )
-    if status == 402:
+    if "spendcapreached" in said or "spend cap" in said:
+        return _stopped(
+            "The spending cap that is set in X's developer console is reached. Raise it there, or"
+            " wait for the next billing cycle."
+        )
+    if status == 402 or "creditsdepleted" in said:
         return _stopped("X's credits are used up. Buy more in X's developer console.")
     if status == 429:
         backoff = _until_reset(headers, now) or _doubled(_FIRST_RATE_BACKOFF, failures)
@@ -108,7 +116,11 @@ def _forbidden(said: str, detail: str) -> Diagnosis:
         return Diagnosis(Rejected("The post was deleted or hidden before the reply went out."))
     if any(sign in said for sign in ("recipient", "permission to dm", "cannot send messages")):
         return Diagnosis(Rejected("That person does not accept direct messages from the bot."))
-    if "suspended" in said or "locked" in said:
+    if _BLOCKED.search(said):
+        return Diagnosis(Rejected("That person has blocked the bot."))
+    if "user has been suspended" in said:
+        return Diagnosis(Rejected("That person's account is suspended."))
+    if _LOCKED.search(said):
         return _stopped("X has locked or suspended the bot's account. Sign in to X to see why.")
     if "client-forbidden" in said or "client-not-enrolled" in said:
         return _stopped("The app has no access to X's API. Check it in X's developer console.")

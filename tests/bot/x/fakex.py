@@ -35,6 +35,14 @@ def usage_cap():
     return problem(429, detail, "UsageCapExceeded", PROBLEM + "usage-capped")
 
 
+def spend_cap():
+    detail = (
+        "Your enrolled account has reached its billing cycle spend cap. API requests will be"
+        " blocked until the next cycle begins."
+    )
+    return problem(403, detail, "SpendCapReached", PROBLEM + "credits")
+
+
 def html_page(status):
     return web.Response(status=status, text="<html>Something is wrong", content_type="text/html")
 
@@ -73,7 +81,7 @@ class Dm:
 
 @dataclass
 class Redirected:
-    """A session for tweepy, whose address for X is fixed, that goes to the loopback server."""
+    """A session that takes calls for the default address to the loopback server."""
 
     session: object
     origin: str
@@ -98,6 +106,10 @@ class FakeX:
     """Timelines do not show new posts yet."""
     says_post: bool = False
     """Name things as the OpenAPI description does."""
+    origin: str = ORIGIN
+    """The address that calls must be signed for."""
+    omitted: dict = field(default_factory=dict)
+    """For the id of a post or message, the fields that X leaves out although it was asked."""
 
     def __post_init__(self):
         self._ids = map(str, itertools.count(1_900_000_000_000_000_000))
@@ -159,7 +171,7 @@ class FakeX:
     async def _handle(self, request):
         name = request.match_info.route.name
         self.calls.append(name)
-        if not _signed(request):
+        if not _signed(request, self.origin):
             return problem(401, "Unauthorized", "Unauthorized")
         fault, done = self.faults[name].pop(0) if self.faults[name] else (None, True)
         now = self.clock().timestamp()
@@ -317,6 +329,7 @@ class FakeX:
         versions = [*filter(None, [tweet.original]), tweet.id]
         item = {"id": tweet.id, "text": short["text"], "edit_history_tweet_ids": versions}
         item |= {name: value for name, value in optional.items() if name in fields and value}
+        item = {k: v for k, v in item.items() if k not in self.omitted.get(tweet.id, ())}
         return {k.replace("tweet", "post") if self.says_post else k: v for k, v in item.items()}
 
     def _wrapped(self, text):
@@ -345,7 +358,8 @@ class FakeX:
                 "created_at": _stamp(dm.time),
                 "dm_conversation_id": "-".join(sorted(map(self.id_of, (dm.sender, dm.to)))),
             }
-            data.append({name: value for name, value in event.items() if name in fields})
+            shown = fields.difference(self.omitted.get(dm.id, ()))
+            data.append({name: value for name, value in event.items() if name in shown})
         return {"meta": meta} | ({"data": data} if data else {})
 
     def _profile(self, handle):
@@ -369,7 +383,7 @@ def _sliced(items, query, smallest):
     return rest[:size], {"result_count": len(rest[:size]), **more}
 
 
-def _signed(request):
+def _signed(request, origin):
     header = request.headers.get("Authorization", "")
     sent = {name: unquote(value) for name, value in re.findall(r'(\w+)="([^"]*)"', header)}
     signer = oauth1.Client(
@@ -377,7 +391,7 @@ def _signed(request):
         nonce=sent.get("oauth_nonce"),
         timestamp=sent.get("oauth_timestamp"),
     )
-    return signer.sign(ORIGIN + request.raw_path, request.method)[1]["Authorization"] == header
+    return signer.sign(origin + request.raw_path, request.method)[1]["Authorization"] == header
 
 
 def _not_found(id):

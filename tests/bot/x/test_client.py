@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 from aiohttp import web
+from pydantic import ValidationError
 
 from bot.settings.x import XSettings
 from bot.x import transport
@@ -17,7 +18,7 @@ from bot.x.transport import Keys
 from bot.x.trouble import Duplicate, Rejected, Unsure, Wait, XTrouble
 from storage.database import Database
 from storage.xstore import XStore
-from tests.bot.x.fakex import BOT, KEYS, PROBLEM, html_page, problem, usage_cap
+from tests.bot.x.fakex import BOT, KEYS, PROBLEM, html_page, problem, spend_cap, usage_cap
 
 
 @pytest.fixture
@@ -184,6 +185,9 @@ async def test_a_429_without_a_reset_is_waited_out_longer_each_time(client, x, c
     ("answer", "advice"),
     [
         (usage_cap, "monthly usage cap"),
+        (spend_cap, "spending cap that is set in X's developer console"),
+        (lambda: problem(403, "No credits.", "CreditsDepleted"), "Buy more"),
+        (lambda: problem(403, "Your account is suspended."), "locked or suspended"),
         (lambda: problem(402, "No credits.", "CreditsDepleted"), "Buy more"),
         (lambda: problem(401, "Unauthorized"), "CLAIMCOURT_X_"),
         (lambda: problem(403, "Your account is temporarily locked."), "locked or suspended"),
@@ -222,6 +226,36 @@ async def test_a_403_about_one_post_or_person_holds_nothing_else_up(client, x, a
         await client.publish("long " * 70)
     assert "not permitted" in alerts[0]
     assert await client.publish("Four")
+
+
+@pytest.mark.parametrize(
+    "detail",
+    [
+        "You are blocked from replying to this user.",
+        "You have been blocked from the author of this tweet.",
+        "User has been suspended.",
+    ],
+)
+async def test_another_persons_block_or_suspension_is_not_the_bots(client, x, alerts, detail):
+    x.fail("create", problem(403, detail))
+    with pytest.raises(Rejected, match="That person"):
+        await client.reply("One", x.post("ana", f"@{BOT} hi").id, [])
+    assert await client.publish("Two")
+    assert alerts == []
+
+
+async def test_all_own_posts_since_a_mention_are_read(client, x):
+    mention = x.post("ana", f"@{BOT} hi")
+    reply = x.post(BOT, "Hello", parent=mention)
+    for n in range(120):
+        x.post(BOT, f"Post {n}")
+    assert (await client.own_posts(mention.id))[-1].id == reply.id
+    assert len(await client.own_posts(None)) == 100
+
+
+def test_a_post_with_no_time_is_dated_by_its_id():
+    [post] = posts_in({"data": [{"id": "1212092628029698048"}]})
+    assert f"{post.time:%Y-%m-%d %H:%M:%S}" == "2019-12-31 19:26:16"
 
 
 async def hang(request):
@@ -283,6 +317,20 @@ async def test_doctor_names_the_account_or_the_remedy(session, x):
     x.access = "read"
     with pytest.raises(XTrouble, match="regenerate"):
         await check_keys(KEYS, session)
+
+
+async def test_calls_go_to_the_configured_address_and_are_signed_for_it(connect, session, x):
+    x.origin = session.origin
+    assert await connect(api_url=f"{x.origin}/").mentions("1") == []
+    assert await check_keys(KEYS, session, x.origin) == BOT
+    with pytest.raises(XTrouble, match="does not accept the keys"):
+        await check_keys(KEYS, session)
+
+
+@pytest.mark.parametrize("url", ["", "api.x.com", "ftp://a", "http://a:port", "https://a/?b=c"])
+def test_the_address_must_be_one(url):
+    with pytest.raises(ValidationError, match="must be a web address"):
+        XSettings(api_url=url)
 
 
 def test_half_a_set_of_keys_names_the_rest(monkeypatch):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.x.drafting import viewer
 from pipeline.types import Rating
 from tests.bot.x.fakex import BOT, problem
 from tests.fakeweb import FakeWeb, article
@@ -69,6 +70,24 @@ async def test_a_mention_that_keeps_failing_holds_nobody_up(bot, x):
     await bot.after()
     await bot.after()
     assert [reply.parent.author for reply in x.replies] == ["cy"]
+
+
+async def test_fields_that_x_leaves_out_hold_nobody_up(start, x):
+    async with start(sections={"legitimacy": {"members": "everyone"}}) as bot:
+        nameless, above = x.post("ana", f"@{BOT} {RUMOUR}"), x.post("bo", RUMOUR)
+        asked = x.post("cy", f"@{BOT} true?", parent=above)
+        x.dm("dee", "start")
+        x.dm("ed", "start")
+        x.omitted = {
+            nameless.id: ["author_id"],
+            above.id: ["author_id", "created_at"],
+            x.dms[0].id: ["sender_id"],
+            x.dms[1].id: ["created_at", "dm_conversation_id"],
+        }
+        await bot.after()
+        assert [reply.parent for reply in x.replies] == [asked]
+        assert [dm.to for dm in x.dms if dm.sender == BOT] == ["ed"]
+        assert (await bot.court.histories.member(viewer(""))).overall.count == 0
 
 
 async def test_the_first_start_answers_no_backlog_and_a_restart_misses_nothing(start, x):

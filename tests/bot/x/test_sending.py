@@ -8,7 +8,7 @@ import pytest
 from bot.court.types import Alert, Answer, Person, Request, Viewer
 from pipeline.types import Rating
 from storage.database import Database
-from storage.xdrafts import XDrafts
+from storage.xdrafts import Kind, XDrafts
 from tests.bot.x.fakex import BOT, html_page, problem, usage_cap
 
 RUMOUR = "The city of Marlow closed all twelve of its public libraries in 2025."
@@ -102,7 +102,68 @@ async def test_a_reply_that_arrived_but_does_not_show_yet_is_not_doubled(bot, x)
     x.lagging = True
     await bot.after()
     await bot.after()
+    await bot.after(minutes=5)
     assert (len(x.replies), x.calls.count("create")) == (1, 2)
+    x.lagging = False
+    await bot.after(minutes=15)
+    assert (len(x.replies), await bot.drafts.sendable(Kind.REPLY)) == (1, [])
+    assert await bot.drafts.card_posted_as(x.replies[0].id)
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "passes", "done"),
+    [("create", 0, False), ("timeline", 0, False), ("create", 1, False), ("create", 1, True)],
+    ids=["its first attempt", "the search for it", "its numbered text", "which arrived"],
+)
+async def test_a_reply_with_anothers_words_survives_a_503(bot, x, endpoint, passes, done):
+    first = x.post("ana", f"@{BOT} {RUMOUR}")
+    await bot.after()
+    second = x.post("bo", f"@{BOT} {RUMOUR}")
+    for _ in range(passes):
+        x.fail(endpoint, None, done=True)
+    x.fail(endpoint, problem(503, "Service Unavailable"), done=done)
+    await bot.after()
+    await bot.after()
+    assert not x.faults[endpoint]
+    assert [reply.parent for reply in x.replies] == [first, second]
+    assert x.replies[1].text == f"{x.replies[0].text} (2)"
+
+
+async def test_a_reply_with_the_words_of_a_forgotten_one_arrives_later(bot, x):
+    first = x.post("ana", f"@{BOT} {RUMOUR}")
+    await bot.after()
+    await bot.drafts.delete(1)
+    second = x.post("bo", f"@{BOT} {RUMOUR}")
+    x.fail("create", problem(503, "Service Unavailable"))
+    await bot.after()
+    await bot.after()
+    assert len(x.replies) == 1
+    await bot.after(minutes=15)
+    assert [reply.parent for reply in x.replies] == [first, second]
+
+
+async def test_a_message_is_not_taken_for_an_earlier_one_with_its_words(bot, x):
+    for _ in range(2):
+        x.dm("ana", "follow")
+    x.fail("dm", None, done=True)
+    x.fail("dm", problem(503, "Service Unavailable"))
+    await bot.after()
+    first, second = x.dms_to("ana")
+    assert first == second
+
+
+async def test_a_clock_set_back_stops_neither_reading_nor_sending(bot, x, clock):
+    first = x.post("ana", f"@{BOT} {RUMOUR}")
+    x.fail("create", problem(503, "Service Unavailable"))
+    await bot.after()
+    assert x.replies == []
+    clock.advance(hours=-3)
+    second = x.post("bo", f"@{BOT} {RUMOUR}")
+    x.dm("cy", "start")
+    await bot.after()
+    await bot.after()
+    assert sorted(reply.parent.id for reply in x.replies) == [first.id, second.id]
+    assert x.dms_to("cy")
 
 
 async def test_a_rate_limit_only_delays_a_reply_and_a_deleted_mention_drops_one(bot, x):
