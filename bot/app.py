@@ -53,6 +53,7 @@ async def serve(court: Court, platforms: Mapping[str, Platform], stop: asyncio.E
         scheduler = jobs.schedule(court)
         scheduler.start()
         stack.callback(scheduler.shutdown)
+        stack.push_async_callback(_cancel, asyncio.create_task(jobs.keep_time(scheduler)))
         await court.sweep()
         stopping: asyncio.Future[Any] = asyncio.ensure_future(stop.wait())
         stack.push_async_callback(_cancel, stopping)

@@ -1,5 +1,6 @@
 """The timetable. APScheduler only wakes things up: what is due is kept in the database."""
 
+import asyncio
 import datetime as dt
 import logging
 from collections.abc import Awaitable, Callable
@@ -39,6 +40,16 @@ def schedule(court: Court) -> AsyncIOScheduler:
             next_run_time=dt.datetime.now(dt.UTC),
         )
     return scheduler
+
+
+async def keep_time(scheduler: AsyncIOScheduler) -> None:
+    """APScheduler goes by the wall clock, so one that is set back would rest every job."""
+    while True:
+        await asyncio.sleep(SWEEP_EVERY.total_seconds())
+        for job in scheduler.get_jobs():
+            now = dt.datetime.now(dt.UTC)
+            if job.next_run_time > now + job.trigger.interval:
+                job.modify(next_run_time=now)
 
 
 async def _run(job: Callable[[], Awaitable[None]], court: Court) -> None:

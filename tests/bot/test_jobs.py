@@ -1,7 +1,8 @@
 import asyncio
+import datetime as dt
 
 from bot.court.types import Alert, Update
-from bot.jobs import schedule
+from bot.jobs import keep_time, schedule
 from tests.bot.court.scene import card, follow
 
 
@@ -36,3 +37,22 @@ async def test_a_job_that_fails_alerts_the_operator(court, inbox):
     court.privacy.expire = expire
     await run_until(court, inbox, Alert)
     assert "expire job failed" in inbox.bodies(Alert)[0].text
+
+
+async def test_jobs_go_on_after_the_clock_is_set_back(court):
+    swept = asyncio.Event()
+
+    async def sweep():
+        swept.set()
+
+    court.sweep = sweep
+    scheduler = schedule(court)
+    for job in scheduler.get_jobs():
+        job.modify(next_run_time=dt.datetime.now(dt.UTC) + dt.timedelta(hours=3))
+    scheduler.start()
+    keeping = asyncio.create_task(keep_time(scheduler))
+    try:
+        await asyncio.wait_for(swept.wait(), 60)
+    finally:
+        keeping.cancel()
+        scheduler.shutdown()
