@@ -102,11 +102,11 @@ class DiscordAdapter:
             raise TryLater("not connected to Discord")
         try:
             if isinstance(notice.body, Answer):
-                return await self._answer(notice, notice.body)
+                return await self._answer_reopening(notice, notice.body)
             await self._announce(notice)
             return None
         except discord.HTTPException as error:
-            # An archived thread or a lost permission may pass, and a later correction must land.
+            # A locked thread or a lost permission may pass, and a later correction must land.
             shut_out = error.code == _ARCHIVED or error.status == 403
             if shut_out and isinstance(notice.body, Answer) and notice.body.replaces:
                 log.info("A card cannot be edited for now: code %d.", error.code)
@@ -115,6 +115,20 @@ class DiscordAdapter:
         except _NETWORK as error:
             # Not the error's own text, which may hold an interaction's token.
             raise TryLater(f"could not reach Discord ({type(error).__name__})", 15) from None
+
+    async def _answer_reopening(self, notice: Notice, answer: Answer) -> str:
+        """A quiet thread archives itself. A new message reopens it, but an edit is refused."""
+        try:
+            return await self._answer(notice, answer)
+        except discord.HTTPException as error:
+            if error.code != _ARCHIVED:
+                raise
+            thread = await self._client.fetch_channel(Address.read(notice.to.id).channel)
+            # A moderator's lock stands, even where the bot has the permission to lift it.
+            if not isinstance(thread, discord.Thread) or thread.locked:
+                raise
+        await thread.edit(archived=False)
+        return await self._answer(notice, answer)
 
     async def _answer(self, notice: Notice, answer: Answer) -> str:
         to, message = Address.read(notice.to.id), messages.answer(answer)

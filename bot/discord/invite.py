@@ -11,6 +11,7 @@ PERMISSIONS = discord.Permissions(
     send_messages=True,
     send_messages_in_threads=True,
     embed_links=True,
+    attach_files=True,
     read_message_history=True,
 )
 """The least that the bot needs. Discord counts a reply as reading history."""

@@ -77,10 +77,9 @@ async def on_message(bot: BaseBot, message: discord.Message) -> None:
 
 
 def _addressed(bot: BaseBot, message: discord.Message) -> bool:
-    """`mentions` would also hold the bot after a mere reply to it, such as "thanks"."""
     if message.guild is None:
         return isinstance(message.channel, discord.DMChannel)
-    return bot.id in message.raw_mentions
+    return incoming.mentions(message, bot.id)
 
 
 async def _answer(bot: BaseBot, message: discord.Message) -> Message | None:
@@ -112,7 +111,7 @@ async def _answer(bot: BaseBot, message: discord.Message) -> Message | None:
 async def _asked_in(bot: BaseBot, message: discord.Message) -> tuple[Request, bool]:
     """The request in a mention, and whether it replies to a message that the bot cannot read."""
     blank = _request(message.id, message.author, message.guild, message.channel)
-    own = await incoming.contents(blank, message, bot.id)
+    own = await incoming.contents(blank, await incoming.in_full(message), bot.id)
     if message.type is not discord.MessageType.reply or own.images or links_in(own.text):
         return own, False
     if (parent := await incoming.parent_of(message)) is None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import discord
@@ -13,6 +14,10 @@ from pipeline.claims.links import canonical, links_in
 from pipeline.limits import IMAGE_BYTES, TEXT_CHARS, Refused, require_within
 
 _NOT_YOURS = "I can only check a Discord message that you and I can both read."
+_ONLY_THE_ROLE = (
+    "You picked the role that has my name, and Discord does not let me read such a message. "
+    "Mention me, the app, instead, or use /check."
+)
 _MESSAGE_LINK = re.compile(r"https://(?:www\.)?discord\.com/channels/(?:\d+|@me)/(\d+)/(\d+)")
 _DOWNLOAD_SECONDS = 2
 """It comes before the acknowledgement, for which Discord allows three."""
@@ -23,15 +28,38 @@ def is_empty(request: Request) -> bool:
     return not (request.text or request.images)
 
 
+def mentions(message: discord.Message, me: int) -> bool:
+    """`message.mentions` would also hold the bot after a mere reply to it, such as "thanks"."""
+    named = {*message.raw_role_mentions, *(role.id for role in message.role_mentions)}
+    return me in message.raw_mentions or not named.isdisjoint(_own_roles(message))
+
+
+def _own_roles(message: discord.Message) -> list[int]:
+    """Discord makes a role with the bot's name, and autocomplete offers it beside the bot."""
+    member = message.guild.me if message.guild else None
+    return [role.id for role in member.roles if role.managed] if member else []
+
+
+async def in_full(mention: discord.Message) -> discord.Message:
+    """The gateway may empty a message that names only the bot's role, as it does a parent."""
+    if mention.content or mention.guild is None:
+        return mention
+    with suppress(discord.NotFound, discord.Forbidden):
+        if (fetched := await mention.channel.fetch_message(mention.id)).content:
+            return fetched
+    raise Refused(_ONLY_THE_ROLE)
+
+
 async def contents(request: Request, message: discord.Message, me: int) -> Request:
     """`request`, about the text and pictures of `message` and of whatever it forwards."""
     parts: list[discord.Message | discord.MessageSnapshot] = [message, *message.message_snapshots]
     texts: list[str | None] = []
     images = []
+    names = "|".join([f"<@!?{me}>", *(f"<@&{role}>" for role in _own_roles(message))])
     for part in parts:
         # An embed beside text is only Discord's preview of a link in that text.
         embedded = [text for embed in part.embeds for text in (embed.title, embed.description)]
-        texts += [re.sub(rf"<@!?{me}>", " ", part.content)] if part.content else embedded
+        texts += [re.sub(names, " ", part.content)] if part.content else embedded
         for attachment in part.attachments:
             kind = attachment.content_type or ""
             if kind.startswith("image/"):
@@ -50,7 +78,7 @@ async def posted(request: Request, message: discord.Message, me: int) -> Request
     if message.author.id == me:
         raise Refused("That is my own message. If it is wrong, press Dispute under it.")
     # To forward a claim, or to ask the bot about it, is not to make it.
-    passed_on = message.message_snapshots or me in message.raw_mentions or message.guild is None
+    passed_on = message.message_snapshots or mentions(message, me) or message.guild is None
     author = None if passed_on or message.author.bot else person(message.author)
     return replace(
         await contents(request, message, me),

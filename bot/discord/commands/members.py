@@ -118,7 +118,13 @@ async def legitimacy(interaction: Interaction, source: Range[str, 2, 200] = "") 
     picture = io.BytesIO(await asyncio.to_thread(chart.draw, found))
     shown.embeds[0].set_image(url="attachment://legitimacy.png")
     described = "The score over time, with a dot for each claim"
-    await show(interaction, shown, discord.File(picture, "legitimacy.png", description=described))
+    file = discord.File(picture, "legitimacy.png", description=described)
+    try:
+        await show(interaction, shown, file)
+    except discord.Forbidden:
+        # A server may withhold Attach Files, and the figures stand without their chart.
+        shown.embeds[0].set_image(url=None)
+        await show(interaction, shown)
 
 
 @legitimacy.autocomplete("source")
@@ -141,7 +147,13 @@ async def mydata(interaction: Interaction, action: Literal["export", "erase"] = 
     held = await interaction.client.court.privacy.export(viewer.person)
     written = await asyncio.to_thread(json.dumps, held, ensure_ascii=False, indent=1)
     file = discord.File(io.BytesIO(written.encode(errors="replace")), "claimcourt-data.json")
-    await show(interaction, "This is everything that I hold about you.", file)
+    try:
+        await show(interaction, "This is everything that I hold about you.", file)
+    except discord.Forbidden:
+        raise Refused(
+            "I need the Attach Files permission to send that here. /mydata also works in a "
+            "direct message to me."
+        ) from None
 
 
 @app_commands.command(description="The queue, and when each source last answered")

@@ -1,7 +1,9 @@
 import datetime as dt
 import logging
 
+import discord
 import pytest
+from simcord import ChannelHandle
 
 from bot.court.types import Alert, Destination, Notice, Route, TryLater, Undeliverable
 from bot.discord.delivery import CHECKING
@@ -181,3 +183,24 @@ async def test_a_card_that_could_not_be_edited_once_still_gets_a_correction(worl
     await world.later(hours=1)
     await world.use(world.mod, "verdict correct", check=check, rating="true", reason="Outdated.")
     assert "corrected by a moderator" in text(world.general.last_message)
+
+
+@pytest.mark.parametrize("locked", [False, True])
+async def test_a_card_in_an_archived_thread_is_updated_unless_that_is_locked(world, locked):
+    # simcord asks this permission for any change to a thread. Discord does not, for reopening.
+    allowed = {world.guild.me: discord.PermissionOverwrite(manage_channels=True)}
+    parent, backend = world.guild.create_text_channel("talk", overwrites=allowed), world.env.backend
+    thread = backend.create_thread(parent.id, "rumours", world.alice.id)
+    channel = ChannelHandle(world.env, world.guild, thread)
+    await world.env.settle()
+    await world.ask(NEW, channel=channel)
+    backend.edit_channel(thread.id, {}, thread_metadata={"archived": True, "locked": locked})
+    world.env.inject_error(*EDIT, status=400, code=50083)  # which simcord does not model
+    today = world.clock().date()
+    ruling = FactCheck("https://www.politifact.com/a/", NEW, Rating.TRUE, "true", published=today)
+    await world.court.known.add([ruling])
+    await world.later()
+    (card,) = world.said(channel)
+    assert thread.thread_metadata.archived is locked
+    assert card.embeds[0].title.startswith("Unverified" if locked else "True")
+    assert (await world.court.operator.status()).unsent == 0

@@ -37,6 +37,7 @@ def test_the_invite_asks_only_to_read_and_reply():
         "send_messages",
         "send_messages_in_threads",
         "embed_links",
+        "attach_files",
     }
 
 

@@ -118,6 +118,21 @@ async def test_a_reply_that_makes_its_own_claim_is_checked_for_that(world):
     assert RULING in text(await world.ask(RATED, reply_to=chat))
 
 
+async def test_a_mention_of_the_bots_own_role_is_a_mention_of_the_bot(world):
+    role = f"<@&{world.guild.me.top_role.id}>"
+    await world.alice.send(world.general, f"{role} {RATED}")
+    assert "role that has my name" in world.general.last_message.content
+
+    await world.switch_on_the_intent()
+    await world.alice.send(world.general, f"{role} {RATED}")
+    assert RULING in text(world.general.last_message)
+    await world.alice.send(world.general, role)
+    assert "/help" in world.general.last_message.content
+
+    await world.alice.send(world.general, f"<@&{world.guild.create_role('news').id}> {RATED}")
+    assert len(world.said(world.general)) == 3
+
+
 async def test_a_direct_message_is_checked(world):
     await world.alice.send_dm(RATED)
     assert RULING in text(*world.dms(world.alice))

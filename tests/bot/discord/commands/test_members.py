@@ -133,6 +133,19 @@ async def test_a_public_figures_history_is_open_to_all(world):
     assert not shown.components
 
 
+async def test_without_attach_files_a_chart_is_left_out_and_an_export_says_what_to_do(world):
+    ruling = FactCheck(
+        "https://a.example/", NEW, Rating.TRUE, speaker="Dana Reyes", published=date(2025, 1, 1)
+    )
+    await world.court.known.add([ruling])
+    world.env.inject_error("POST", "/webhooks/*", status=403, code=50013)
+    shown = await world.use(world.alice, "legitimacy", source="Dana Reyes")
+    assert "from 1 ruling" in text(shown)
+    assert not (shown.attachments or shown.embeds[0].image.url)
+    world.env.inject_error("POST", "/webhooks/*", status=403, code=50013)
+    assert "Attach Files" in (await world.use(world.alice, "mydata")).content
+
+
 async def test_mydata_exports_and_after_a_confirmation_erases_only_the_askers(world):
     async def held(who):
         exported = await world.use(who, "mydata")
