@@ -18,7 +18,8 @@ class Accounts:
         rows = [(a.platform, a.handle, a.name, json.dumps(a.aliases), a.wikidata) for a in accounts]
         async with self._db.transaction() as connection:
             cursor = await connection.executemany(
-                """INSERT INTO accounts VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+                """INSERT INTO accounts VALUES (?, ?, ?, ?, ?)
+                   ON CONFLICT (platform, handle) DO UPDATE
                    SET name = excluded.name, aliases = excluded.aliases,
                        wikidata = excluded.wikidata
                    WHERE (name, aliases, wikidata)
@@ -57,7 +58,8 @@ class Accounts:
         async with self._db.transaction() as connection:
             await connection.executemany(
                 """INSERT INTO watched_accounts (platform, handle, name, until) VALUES (?, ?, ?, ?)
-                   ON CONFLICT DO UPDATE SET until = max(until, excluded.until)""",
+                   ON CONFLICT (platform, handle) DO UPDATE
+                   SET until = max(until, excluded.until)""",
                 [(a.platform, a.handle, a.name, until.timestamp()) for a in accounts],
             )
 

@@ -34,7 +34,7 @@ _CARDS = """FROM cards JOIN requests ON requests.id = cards.request
 # JSON would round a time to 15 digits, and times are compared.
 _SELECT = f"""
     SELECT cards.*, requests.place, private, author, received, claims.body, claims.due, prose,
-           overrides.body AS override, requests.body ->> 'channel' AS channel,
+           overrides.body AS override, json_extract(requests.body, '$.channel') AS channel,
            (SELECT json_group_array(json_array(id, printf('%.6f', time), cause, judgement))
             FROM verdicts
             WHERE verdicts.claim = cards.claim AND verdicts.id >= cards.since) AS verdicts

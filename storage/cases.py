@@ -46,6 +46,10 @@ class Case:
     step: int
     due: dt.datetime | None
     reopened: int
+    public: bool = False
+    """Whether anyone has asked in public during this round of steps."""
+    family: str | None = None
+    """The key that it has while it is recent, which its repeats of every date share."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,23 +77,63 @@ class Cases:
 
     async def open(self, key: str, subject: Subject, now: dt.datetime) -> int:
         """Begin a round of steps, for a new claim or an old one. `record` must follow at once."""
-        [row] = await self._db.execute(
-            """INSERT INTO claims (key, asked, opened, step, topic, legitimacy, folded, body,
-                                   compared, weighed, vector)
-               VALUES (?1, ?2, ?2, 0, ?3, ?4, ?5, ?6, '', '', ?7)
-               ON CONFLICT DO UPDATE SET asked = ?2, opened = ?2, step = 0, body = ?6
-               RETURNING id""",
-            (
-                key,
-                now.timestamp(),
-                subject.topic,
-                subject.legitimacy,
-                subject.claim.text.casefold(),
-                encode(subject.claim),
-                subject.vector,
-            ),
-        )
+        async with self._db.transaction():
+            await self._db.execute(
+                """INSERT INTO claims (key, asked, opened, step, topic, legitimacy, folded, body,
+                                       compared, weighed, vector)
+                   VALUES (?1, ?2, ?2, 0, ?3, ?4, ?5, ?6, '', '', ?7) ON CONFLICT (key)
+                   DO UPDATE SET asked = ?2, opened = ?2, step = 0, body = ?6, public = 0""",
+                (
+                    key,
+                    now.timestamp(),
+                    subject.topic,
+                    subject.legitimacy,
+                    subject.claim.text.casefold(),
+                    encode(subject.claim),
+                    subject.vector,
+                ),
+            )
+            [row] = await self._db.fetch("SELECT id FROM claims WHERE key = ?", (key,))
         return int(row[0])
+
+    async def make_public(self, id: int, now: dt.datetime, due: dt.datetime) -> None:
+        """Count the steps from now, with the present verdict as the first."""
+        await self._db.execute(
+            "UPDATE claims SET public = 1, opened = ?, step = 1, due = ? WHERE id = ?",
+            (now.timestamp(), due.timestamp(), id),
+        )
+
+    async def join_family(self, id: int, family: str) -> bool:
+        """True where it thereby takes on a moderator's word."""
+        async with self._db.transaction():
+            await self._db.execute("UPDATE claims SET family = ? WHERE id = ?", (family, id))
+            taken = await self._db.change(
+                """INSERT OR IGNORE INTO overrides SELECT ?1, place, recorded, body FROM overrides
+                   WHERE claim IN (SELECT id FROM claims WHERE family = ?2 OR key = ?2)
+                   ORDER BY json_extract(body, '$.time') DESC""",
+                (id, family),
+            )
+        return bool(taken)
+
+    async def family_of(self, id: int) -> list[int]:
+        """The case, and those of the same claim as made on other dates."""
+        rows = await self._db.fetch(
+            """SELECT kin.id FROM claims JOIN claims AS kin
+               ON kin.family = coalesce(claims.family, claims.key)
+               OR kin.key = coalesce(claims.family, claims.key) OR kin.id = claims.id
+               WHERE claims.id = ?""",
+            (id,),
+        )
+        return [row[0] for row in rows]
+
+    async def drop_unasked(self, ids: Collection[int], *, keep_corrected: bool) -> None:
+        """Delete those of these cases that no card shows."""
+        await self._db.execute(
+            """DELETE FROM claims WHERE id IN (SELECT value FROM json_each(?))
+               AND NOT EXISTS (SELECT 1 FROM cards WHERE claim = claims.id)
+               AND NOT (? AND EXISTS (SELECT 1 FROM overrides WHERE claim = claims.id))""",
+            (json.dumps(list(ids)), keep_corrected),
+        )
 
     async def record(self, id: int, finding: Finding, cause: Cause, now: dt.datetime) -> None:
         judgement = finding.judgement
@@ -99,13 +143,14 @@ class Cases:
         # The articles are in the index, and a verdict is read far more often than they are.
         matches = tuple(replace(m, check=replace(m.check, text=None)) for m in judgement.matches)
         async with self._db.transaction() as connection:
-            [verdict] = await self._db.execute(
-                "INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id",
+            await self._db.execute(
+                "INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?)",
                 (id, now.timestamp(), cause, recorded, encode(replace(judgement, matches=matches))),
             )
             await self._db.execute(
-                "UPDATE claims SET verdict = ?, compared = ?, weighed = ? WHERE id = ?",
-                (verdict[0], finding.compared, finding.weighed, id),
+                """UPDATE claims SET verdict = last_insert_rowid(), compared = ?, weighed = ?
+                   WHERE id = ?""",
+                (finding.compared, finding.weighed, id),
             )
             await self._db.execute(
                 "INSERT OR REPLACE INTO evidence VALUES (?, ?)",
@@ -173,12 +218,11 @@ class Cases:
 
     async def strike(self, platform: str, posts: Sequence[str]) -> set[int]:
         """Take deleted posts out of every verdict that quotes them, and give those cases."""
+        chosen = "FROM quotations WHERE post IN (SELECT ? || value FROM json_each(?))"
+        params = (f"{platform}:", json.dumps(posts))
         async with self._db.transaction():
-            quotations = await self._db.execute(
-                """DELETE FROM quotations WHERE post IN (SELECT ? || value FROM json_each(?))
-                   RETURNING claim, url""",
-                (f"{platform}:", json.dumps(posts)),
-            )
+            quotations = await self._db.fetch(f"SELECT claim, url {chosen}", params)
+            await self._db.execute(f"DELETE {chosen}", params)
             for claim, url in quotations:
                 await self.set_prose(claim, None)
                 for id, text in await self._db.fetch(
@@ -215,4 +259,6 @@ def _case(row: Row) -> Case:
         row["step"],
         moment(row["due"]) if row["due"] else None,
         row["reopened"],
+        bool(row["public"]),
+        row["family"],
     )

@@ -24,7 +24,8 @@ class Crawl:
         async with self._db.transaction() as connection:
             await connection.executemany(
                 """INSERT INTO crawl (url, source, news, due) VALUES (?, ?, ?, 0)
-                   ON CONFLICT DO UPDATE SET news = 1, due = 0 WHERE excluded.news AND NOT news""",
+                   ON CONFLICT (url) DO UPDATE SET news = 1, due = 0
+                   WHERE excluded.news AND NOT news""",
                 [(url, source, news) for url in urls],
             )
 

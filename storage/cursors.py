@@ -34,13 +34,15 @@ class Cursors:
 
     async def failed(self, source: str, error: str) -> int:
         """Record a failure, and say how many there have been in a row."""
-        rows = await self._db.execute(
-            """INSERT INTO freshness VALUES (?, NULL, ?, 1)
-               ON CONFLICT DO UPDATE SET error = excluded.error, failures = failures + 1
-               RETURNING failures""",
-            (source, error),
-        )
-        return int(rows[0][0])
+        async with self._db.transaction():
+            await self._db.execute(
+                """INSERT INTO freshness VALUES (?, NULL, ?, 1) ON CONFLICT (source)
+                   DO UPDATE SET error = excluded.error, failures = failures + 1""",
+                (source, error),
+            )
+            sql = "SELECT failures FROM freshness WHERE source = ?"
+            [row] = await self._db.fetch(sql, (source,))
+        return int(row[0])
 
     async def freshness(self) -> list[Freshness]:
         rows = await self._db.fetch("SELECT * FROM freshness ORDER BY source COLLATE NOCASE")

@@ -3,12 +3,16 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, Self
 
 import aiosqlite
+
+from storage import integrity, versions
+from storage.troubles import StorageError as StorageError
+from storage.troubles import explained
 
 log = logging.getLogger(__name__)
 
@@ -16,23 +20,6 @@ MIGRATIONS = Path(__file__).parent / "migrations"
 
 Row = sqlite3.Row
 Params = Sequence[Any] | Mapping[str, Any]
-
-_LOCKED = "is locked by another program. Close that program, and work resumes by itself."
-_DAMAGED = "is damaged, or is not a database. Restore a backup."
-_TROUBLES = {
-    sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Free space, and work resumes by itself.",
-    sqlite3.SQLITE_IOERR: "cannot be written: the disk is full or failing. Free space or move it.",
-    sqlite3.SQLITE_BUSY: _LOCKED,
-    sqlite3.SQLITE_LOCKED: _LOCKED,
-    sqlite3.SQLITE_READONLY: "is read-only. Check its owner and permissions.",
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check its folder's permissions.",
-    sqlite3.SQLITE_CORRUPT: _DAMAGED,
-    sqlite3.SQLITE_NOTADB: _DAMAGED,
-}
-
-
-class StorageError(Exception):
-    """The database cannot be used just now. The message tells the operator why, and what to do."""
 
 
 class Database:
@@ -58,16 +45,19 @@ class Database:
     @classmethod
     async def open(cls, path: Path, *, patience: float = 5.0) -> Self:
         """Create or upgrade the file. `patience` is how many seconds to wait for a lock."""
+        if shortcoming := versions.shortcoming():
+            raise StorageError(shortcoming)
         try:
             path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         except OSError as error:
             raise StorageError(f"Cannot create {path.parent}: {error.strerror}.") from error
-        with _explained(path):
+        with explained(path):
             writer = await aiosqlite.connect(path, timeout=patience, isolation_level=None)
             reader = await aiosqlite.connect(path, timeout=patience, isolation_level=None)
             writer.row_factory = reader.row_factory = Row
             database = cls(path, writer, reader, patience)
             try:
+                await versions.make_readable(writer)
                 # Erased text must not linger in free pages, hence secure_delete.
                 await writer.executescript(
                     "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
@@ -93,7 +83,7 @@ class Database:
             self._holder, self._after = asyncio.current_task(), []
             changes = self._writer.total_changes
             try:
-                with _explained(self.path):
+                with explained(self.path):
                     await self._writer.execute("BEGIN IMMEDIATE")
                     yield self._writer
                     await self._writer.commit()
@@ -119,32 +109,37 @@ class Database:
     async def fetch(self, sql: str, params: Params = ()) -> list[Row]:
         """Read rows, by column name or position. A task sees its own open transaction."""
         connection = self._writer if self._holder is asyncio.current_task() else self._reader
-        with _explained(self.path):
+        with explained(self.path):
             return list(await connection.execute_fetchall(sql, params))
 
     async def fetch_one(self, sql: str, params: Params = ()) -> Row | None:
         return next(iter(await self.fetch(sql, params)), None)
 
     async def execute(self, sql: str, params: Params = ()) -> list[Row]:
-        """Run one writing statement, and give the rows of its RETURNING clause."""
+        """Run one writing statement, and give any rows that it yields."""
         async with self.transaction() as connection:
             return list(await connection.execute_fetchall(sql, params))
 
+    async def change(self, sql: str, params: Params = ()) -> int:
+        """Run one writing statement, and say how many rows it changed."""
+        async with self.transaction() as connection, connection.execute(sql, params) as cursor:
+            return cursor.rowcount
+
     async def backup(self, target: Path) -> None:
         """Copy a consistent snapshot to a new file, without stopping writers."""
-        with _explained(target):
+        with explained(target, source=self.path):
             async with aiosqlite.connect(self.path) as source:
                 await source.execute("VACUUM INTO ?", (str(target),))
 
     async def empty_log(self) -> None:
         """Deleted text lingers in the write-ahead log until this is done."""
         async with self._lock:
-            with _explained(self.path):
+            with explained(self.path):
                 await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def problems(self) -> list[str]:
-        """What SQLite's integrity check finds wrong: nothing, in a sound file."""
-        return [row[0] for row in await self.fetch("PRAGMA integrity_check") if row[0] != "ok"]
+        """What is wrong with the file or its full-text indexes: nothing, in a sound one."""
+        return await integrity.problems(self.path)
 
     async def close(self) -> None:
         await self._reader.close()
@@ -168,17 +163,5 @@ class Database:
             if name not in applied:
                 await self._writer.executescript(
                     f"BEGIN IMMEDIATE; INSERT INTO migrations VALUES ('{name}');"
-                    f"{script.read_text('utf-8')}\n; COMMIT;"
+                    f"{versions.readable(script.read_text('utf-8'))}\n; COMMIT;"
                 )
-
-
-@contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.DatabaseError as error:
-        # The low byte of an extended result code is its primary code.
-        trouble = _TROUBLES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-        if trouble is None:
-            raise
-        raise StorageError(f"The database {path} {trouble}") from error

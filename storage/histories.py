@@ -77,7 +77,7 @@ class StoredHistories:
     async def entries(self, source: Source, limit: int) -> list[Entry]:
         """The latest that count, oldest first."""
         rows = await self._db.fetch(
-            """SELECT time, confidence, coalesce(body ->> 'text', ''), history.topic
+            """SELECT time, confidence, coalesce(json_extract(body, '$.text'), ''), history.topic
                FROM history LEFT JOIN claims ON claims.id = claim
                WHERE source = ? AND pool = ? AND confidence IS NOT NULL
                ORDER BY time DESC, history.rowid DESC LIMIT ?""",

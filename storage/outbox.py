@@ -37,8 +37,8 @@ class StoredNotices:
     async def add_answer(self, request: int, now: dt.datetime) -> None:
         await self._db.execute(
             """INSERT INTO outbox (platform, route, target, request, created, due)
-               SELECT platform, 'reply', body ->> 'address', id, ?1, ?1 FROM requests
-               WHERE id = ?2""",
+               SELECT platform, 'reply', json_extract(body, '$.address'), id, ?1, ?1
+               FROM requests WHERE id = ?2""",
             (now.timestamp(), request),
         )
 
@@ -51,7 +51,8 @@ class StoredNotices:
         """
         await self._db.execute(
             """INSERT INTO outbox (platform, route, target, request, edit, created, due)
-               SELECT platform, 'reply', body ->> 'address', id, 1, ?1, ?1 FROM requests
+               SELECT platform, 'reply', json_extract(body, '$.address'), id, 1, ?1, ?1
+               FROM requests
                WHERE id IN (SELECT request FROM cards JOIN verdicts ON verdicts.id = since
                             WHERE cards.claim = ?2 AND time >= coalesce(?4, 0))
                AND (?3 IS NULL OR place = ?3)
@@ -59,6 +60,27 @@ class StoredNotices:
                             message IS NOT NULL)""",
             (now.timestamp(), case, place, seconds(since)),
         )
+
+    async def replace_with_edit(self, request: int, now: dt.datetime) -> None:
+        """Drop what is unsent for a request, and edit its answer if that has been sent."""
+        async with self._db.transaction():
+            await self._db.execute("DELETE FROM outbox WHERE request = ?", (request,))
+            await self._db.execute(
+                """INSERT INTO outbox (platform, route, target, request, edit, created, due)
+                   SELECT platform, 'reply', json_extract(body, '$.address'), id, 1, ?1, ?1
+                   FROM requests WHERE id = ?2 AND message IS NOT NULL""",
+                (now.timestamp(), request),
+            )
+
+    async def latest_about(self, card: int, to: Destination) -> tuple[int, str] | None:
+        """The id and body of the last unsent notice about a card."""
+        row = await self._db.fetch_one(
+            """SELECT id, body FROM outbox INDEXED BY outbox_by_destination
+               WHERE platform = ? AND route = ? AND target = ? AND card = ?
+               ORDER BY id DESC LIMIT 1""",
+            (to.platform, to.route, to.id, card),
+        )
+        return (row[0], row[1]) if row else None
 
     async def due(
         self, platform: str, now: dt.datetime, alerts_only: bool, limit: int
@@ -74,9 +96,9 @@ class StoredNotices:
 
     async def begin(self, id: int) -> StoredNotice | None:
         """Count the attempt before it is made, so that one cut short by a crash is known of."""
-        rows = await self._db.execute(
-            "UPDATE outbox SET attempts = attempts + 1 WHERE id = ? RETURNING *", (id,)
-        )
+        async with self._db.transaction():
+            await self._db.execute("UPDATE outbox SET attempts = attempts + 1 WHERE id = ?", (id,))
+            rows = await self._db.fetch("SELECT * FROM outbox WHERE id = ?", (id,))
         for row in rows:
             return StoredNotice(
                 row["nonce"],
@@ -101,9 +123,9 @@ class StoredNotices:
 
     async def first_alert(self, key: str, now: dt.datetime, quiet: dt.timedelta) -> bool:
         """False where an alert with this key was raised within `quiet`."""
-        rows = await self._db.execute(
+        raised = await self._db.change(
             """INSERT INTO alerts VALUES (?1, ?2)
-               ON CONFLICT DO UPDATE SET time = ?2 WHERE time <= ?2 - ?3 RETURNING 1""",
+               ON CONFLICT (key) DO UPDATE SET time = ?2 WHERE time <= ?2 - ?3""",
             (key, now.timestamp(), quiet.total_seconds()),
         )
-        return bool(rows)
+        return bool(raised)

@@ -5,30 +5,41 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from storage.cases import Cases
 from storage.database import Database, Params
+from storage.limits import UsedLimits
 from storage.records import Person
+from storage.unowned import UnownedChecks
 
 _WHEN = "strftime('%Y-%m-%dT%H:%M:%SZ', {}, 'unixepoch')"
+# A message that asks the bot has no author on record, but is known by its key.
+_THEIR_POSTS = """(author = ?1 OR id IN (
+    SELECT other.id FROM requests AS own CROSS JOIN requests AS other ON other.post = own.key
+    WHERE own.asker = ?1 AND +other.platform = own.platform AND other.id != own.id))"""
 _HELD = {
     "requests": f"""
-        SELECT place, {_WHEN.format("received")} AS time, private, body ->> 'channel' AS channel,
-               body ->> 'text' AS text, body ->> 'context' AS context, body ->> 'images' AS images,
-               body ->> 'remark' AS remark, body ->> 'roles' AS roles,
-               reading ->> 'read' AS screenshot
+        SELECT place, {_WHEN.format("received")} AS time, private,
+               json_extract(body, '$.channel') AS channel, json_extract(body, '$.text') AS text,
+               json_extract(body, '$.context') AS context, json_extract(body, '$.images') AS images,
+               json_extract(body, '$.remark') AS remark, json_extract(body, '$.roles') AS roles,
+               json_extract(reading, '$.read') AS screenshot
         FROM requests WHERE asker = ?""",
     "checks": """
-        SELECT cards.id, place, judgement ->> 'claim' AS claim, judgement ->> 'verdict' AS verdict
+        SELECT cards.id, place, json_extract(judgement, '$.claim') AS claim,
+               json_extract(judgement, '$.verdict') AS verdict
         FROM requests JOIN cards ON request = requests.id JOIN claims ON claims.id = cards.claim
         JOIN verdicts ON verdicts.id = claims.verdict WHERE asker = ?""",
     "posts_checked": f"""
-        SELECT place, {_WHEN.format("received")} AS time, post, body ->> 'text' AS text
-        FROM requests WHERE author = ?""",
+        SELECT place, {_WHEN.format("received")} AS time, post,
+               json_extract(body, '$.text') AS text, json_extract(body, '$.images') AS images,
+               json_extract(reading, '$.read') AS screenshot
+        FROM requests WHERE {_THEIR_POSTS}""",
     "legitimacy_choices": f"""
         SELECT pool AS place, joined, {_WHEN.format("time")} AS time FROM consents
         WHERE source = ?""",
     "legitimacy_history": f"""
         SELECT pool AS place, {_WHEN.format("time")} AS time, post, history.topic, confidence,
-               body ->> 'text' AS claim
+               json_extract(body, '$.text') AS claim
         FROM history LEFT JOIN claims ON claims.id = history.claim WHERE source = ?""",
     "subscriptions": f"""
         SELECT interest, subject, changes_only, {_WHEN.format("since")} AS since
@@ -37,15 +48,18 @@ _HELD = {
         SELECT place, {_WHEN.format("time")} AS time, action, card, detail FROM audit
         WHERE person = ?""",
 }
+_WORDLESS = """
+    body = json_set(body, '$.text', '', '$.images', json('[]')), digest = '', author_erased = 0,
+    reading = json_set(reading, '$.read', NULL)"""
 _ERASE = (
     """UPDATE cards SET legitimacy = NULL
        WHERE request IN (SELECT id FROM requests WHERE author = ?1)""",
-    "DELETE FROM readings WHERE digest IN (SELECT digest FROM requests WHERE author = ?1)",
+    f"""DELETE FROM readings
+        WHERE digest IN (SELECT digest FROM requests WHERE asker = ?1 OR {_THEIR_POSTS})""",
     # Someone else's check of this person's post stands, with no trace of who wrote it.
-    """UPDATE requests SET author = NULL, body = json_set(
-           body, '$.author', NULL, '$.text', iif(due IS NULL, '', body ->> 'text'),
-           '$.images', json(iif(due IS NULL, '[]', body -> 'images')))
-       WHERE author = ?1""",
+    f"UPDATE requests SET {_WORDLESS} WHERE +due IS NULL AND {_THEIR_POSTS}",
+    f"""UPDATE requests SET author = NULL, body = json_set(body, '$.author', NULL),
+        author_erased = due IS NOT NULL WHERE {_THEIR_POSTS}""",
     "DELETE FROM history WHERE source = ?1",
     "DELETE FROM subscriptions WHERE owner = ?1 AND route = 'dm'",
     "DELETE FROM announced WHERE destination = 'dm:' || ?1",
@@ -60,23 +74,42 @@ _BATCH = 500
 class PersonalData:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._cases = Cases(db)
+        self._limits = UsedLimits(db)
+        self._unowned = UnownedChecks(db)
 
     async def export(self, person: Person) -> dict[str, Any]:
-        return {
+        held = {
             name: [dict(row) for row in await self._db.fetch(sql, (person.key,))]
             for name, sql in _HELD.items()
         }
+        return {**held, "limits_used": await self._limits.export(person)}
 
-    async def erase(self, person: Person, *, keep_refusal: bool) -> None:
+    async def erase(
+        self, person: Person, *, keep_refusal: bool, now: dt.datetime | None = None
+    ) -> None:
         """`keep_refusal` remembers that they left, where otherwise they would be put back in."""
+        now = now or dt.datetime.now(dt.UTC)
         async with self._db.transaction():
-            await self._drop_requests("asker = ?", (person.key,), keep_corrected=True)
+            await self._limits.hold(person, now)
             for sql in _ERASE:
                 await self._db.execute(sql, (person.key,))
+            await self._unowned.disown(person, now)
+            await self._drop_requests("asker = ?", (person.key,), keep_corrected=True)
+            await self._unowned.prune(now)
             await self._db.execute(
                 "DELETE FROM consents WHERE source = ? AND (joined OR NOT ?)",
                 (person.key, keep_refusal),
             )
+
+    async def erase_words(self, request: int) -> None:
+        """What an answered request holds of the post that it was about."""
+        await self._db.execute(f"UPDATE requests SET {_WORDLESS} WHERE id = ?", (request,))
+
+    async def finish_erasures(self, now: dt.datetime) -> None:
+        """Delete what erasure had to leave, where the reason has passed."""
+        await self._limits.expire(now)
+        await self._unowned.prune(now)
 
     async def purge(self, platform: str, posts: Sequence[str]) -> None:
         params = (platform, json.dumps(posts))
@@ -119,11 +152,7 @@ class PersonalData:
             await self._db.execute(
                 f"DELETE FROM readings WHERE digest IN (SELECT digest {chosen})", params
             )
-            dropped = await self._db.execute(f"DELETE {chosen} RETURNING 1", params)
-            await self._db.execute(
-                f"""DELETE FROM claims WHERE id IN {_LISTED}
-                    AND NOT EXISTS (SELECT 1 FROM cards WHERE claim = claims.id)
-                    AND NOT (?1 AND EXISTS (SELECT 1 FROM overrides WHERE claim = claims.id))""",
-                (keep_corrected, json.dumps([row[0] for row in claims])),
-            )
-        return len(dropped)
+            dropped = await self._db.change(f"DELETE {chosen}", params)
+            cases = [row[0] for row in claims]
+            await self._cases.drop_unasked(cases, keep_corrected=keep_corrected)
+        return dropped

@@ -26,7 +26,8 @@ class Posts:
         async with self._db.transaction() as connection:
             cursor = await connection.executemany(
                 """INSERT INTO official_posts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-                   ON CONFLICT DO UPDATE SET text = excluded.text, time = excluded.time,
+                   ON CONFLICT (platform, handle, id) DO UPDATE
+                   SET text = excluded.text, time = excluded.time,
                        url = coalesce(excluded.url, url), imported = imported OR excluded.imported
                    WHERE text != excluded.text OR time != excluded.time
                        OR excluded.imported > imported""",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from storage.codec import decode, encode, moment
 from storage.database import Database
+from storage.limits import Limit, hashed
 from storage.records import ParsedRequest, Request, Viewer
 
 
@@ -18,6 +19,8 @@ class Filed:
     failures: int
     parsed: ParsedRequest | None
     message: str | None
+    author_erased: bool = False
+    """Its author erased their data while it waited."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,9 +80,11 @@ class Requests:
             row["failures"],
             decode(ParsedRequest, row["reading"]) if row["reading"] else None,
             row["message"],
+            bool(row["author_erased"]),
         )
 
     async def traffic(self, asker: Viewer, now: dt.datetime) -> Traffic:
+        """An erased request counts in `used_limits`, and not again where its card still stands."""
         [row] = await self._db.fetch(
             """SELECT
                (SELECT count(*) FROM requests WHERE due IS NOT NULL),
@@ -87,18 +92,27 @@ class Requests:
                 WHERE due IS NOT NULL AND place = :place),
                (SELECT count(*) FROM requests INDEXED BY requests_waiting
                 WHERE due IS NOT NULL AND asker = :asker),
-               (SELECT count(*) FROM requests WHERE place = :place AND received >= :midnight),
+               (SELECT count(*) FROM requests WHERE place = :place AND received >= :midnight)
+               - (SELECT count(*) FROM requests INDEXED BY requests_by_asker
+                  WHERE asker = '' AND place = :place AND received >= :midnight)
+               + (SELECT count(*) FROM used_limits
+                  WHERE person = '' AND place = :place AND name = :quota AND until > :now),
                (SELECT count(*) FROM requests WHERE asker = :asker AND received > :now - 60),
                (SELECT max(received) FROM requests INDEXED BY requests_by_asker
-                WHERE asker = :asker AND place = :place)""",
+                WHERE asker = :asker AND place = :place),
+               (SELECT max(time) FROM used_limits
+                WHERE person = :hashed AND place = :place AND name = :cooldown)""",
             {
                 "place": asker.place,
                 "asker": asker.person.key,
+                "hashed": hashed(asker.person),
+                "quota": Limit.QUOTA,
+                "cooldown": Limit.COOLDOWN,
                 "now": now.timestamp(),
                 "midnight": now.timestamp() // 86400 * 86400,
             },
         )
-        latest = moment(row[5]) if row[5] else None
+        latest = max((moment(time) for time in (row[5], row[6]) if time), default=None)
         return Traffic(row[0], row[1], row[2], row[3], row[4], latest)
 
     async def waiting(self) -> int:

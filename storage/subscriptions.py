@@ -6,7 +6,8 @@ from storage.codec import moment
 from storage.database import Database
 from storage.records import Destination, Interest, Route, Subscription
 
-_SELECT = """SELECT subscriptions.*, coalesce(claims.body ->> 'text', subject) AS label
+_SELECT = """SELECT subscriptions.*,
+                    coalesce(json_extract(claims.body, '$.text'), subject) AS label
              FROM subscriptions LEFT JOIN cards ON cards.id = card
              LEFT JOIN claims ON claims.id = cards.claim
              LEFT JOIN requests ON requests.id = cards.request"""
@@ -26,16 +27,20 @@ class StoredSubscriptions:
         now: dt.datetime,
     ) -> Subscription:
         card = int(subject) if interest is Interest.CHECK else None
+        key = (interest, subject, to.platform, to.route, to.id)
         async with self._db.transaction():
-            [row] = await self._db.execute(
+            await self._db.execute(
                 """INSERT INTO subscriptions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-                   ON CONFLICT DO UPDATE SET changes_only = excluded.changes_only RETURNING id""",
+                   ON CONFLICT (interest, subject, platform, route, target)
+                   DO UPDATE SET changes_only = excluded.changes_only""",
                 (
                     *(interest, subject, card, to.platform, to.route, to.id),
                     *(owner, changes_only, now.timestamp()),
                 ),
             )
-            [subscription] = await self._where("subscriptions.id = ?", row[0])
+            [subscription] = await self._where(
+                "(interest, subject, subscriptions.platform, route, target) = (?, ?, ?, ?, ?)", *key
+            )
         return subscription
 
     async def owned(self, owner: str, route: Route) -> list[Subscription]:
@@ -63,19 +68,20 @@ class StoredSubscriptions:
         async with self._db.transaction():
             await self._db.execute(
                 """DELETE FROM outbox WHERE (platform, route, target) = (?, ?, ?) AND
-                   iif(card IS NULL, body ->> 'subject', body ->> '$.card.id' || '') = ?
-                   AND body ->> 'kind' != 'dispute'""",
+                   iif(card IS NULL, json_extract(body, '$.subject'),
+                       json_extract(body, '$.card.id') || '') = ?
+                   AND json_extract(body, '$.kind') != 'dispute'""",
                 (to.platform, to.route, to.id, subscription.subject),
             )
             await self._db.execute("DELETE FROM subscriptions WHERE id = ?", (subscription.id,))
 
     async def first_announcement(self, url: str, to: Destination, now: dt.datetime) -> bool:
         """True once for each ruling and destination, however often the ruling's page is edited."""
-        rows = await self._db.execute(
-            "INSERT OR IGNORE INTO announced VALUES (?, ?, ?) RETURNING 1",
+        added = await self._db.change(
+            "INSERT OR IGNORE INTO announced VALUES (?, ?, ?)",
             (url, f"{to.route}:{to.platform}:{to.id}", now.timestamp()),
         )
-        return bool(rows)
+        return bool(added)
 
     async def _where(self, condition: str, *params: object) -> list[Subscription]:
         rows = await self._db.fetch(f"{_SELECT} WHERE {condition} ORDER BY 1", params)

@@ -11,14 +11,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO
 
-from bot.cli.opening import database
+from bot.cli.opening import database_to_read
 from bot.court import archive
 from bot.court.types import Person, utc_now
 from bot.files import exports
 from bot.settings import Settings
 from bot.wording import counted
 from pipeline.limits import Refused
+from storage import integrity
 from storage.personal import PersonalData
+from storage.readonly import is_read_only
 from storage.xstore import XStore
 
 _FORMATS = {".jsonl": "jsonl", ".jsonld": "claimreview", ".json": "claimreview"}
@@ -31,7 +33,7 @@ async def export(args: Namespace, settings: Settings) -> int:
     if args.person:
         return await _export_person(Person(*args.person), args.file, settings)
     since = args.since and dt.datetime.combine(args.since, dt.time(), dt.UTC)
-    async with database(settings, existing=True) as db:
+    async with database_to_read(settings, existing=True) as db:
         cards = archive.export(db, since, server=args.server, private=args.private)
         with _output(args.file) as out:
             if form == "claimreview":
@@ -46,7 +48,7 @@ async def export(args: Namespace, settings: Settings) -> int:
 async def _export_person(person: Person, file: Path | None, settings: Settings) -> int:
     from bot.x.retention import held_about
 
-    async with database(settings, existing=True) as db:
+    async with database_to_read(settings, existing=True) as db:
         held = await PersonalData(db).export(person) | await held_about(XStore(db), person)
     with _output(file) as out:
         print(json.dumps({"platform": person.platform, "id": person.id} | held, indent=2), file=out)
@@ -59,14 +61,26 @@ async def backup(args: Namespace, settings: Settings) -> int:
         target /= f"claimcourt-{utc_now():%Y%m%d-%H%M%S}.db"
     if target.exists():
         raise Refused(f"{target} exists already. A backup never replaces a file.")
-    async with database(settings, existing=True) as db:
-        with _staged(target) as copy:
+    with _staged(target) as copy:
+        async with database_to_read(settings, existing=True, scratch=copy.parent) as db:
             await db.backup(copy)
-            # It holds what people wrote in private.
-            copy.chmod(0o600)
-            with copy.open("r+b") as file:
-                os.fsync(file.fileno())
+        # The copy is checked first, since checking an index holds up a running bot's writes.
+        rebuilt = await integrity.rebuild_corrupt_indexes(copy)
+        problems = await integrity.problems(copy)
+        # It holds what people wrote in private.
+        copy.chmod(0o600)
+        with copy.open("r+b") as file:
+            os.fsync(file.fileno())
     print(target)
+    path = settings.storage.database
+    if problems:
+        raise Refused(f"{path} is damaged ({problems[0]}), and so is this backup. Keep older ones.")
+    if rebuilt:
+        where = "the backup alone"
+        if not is_read_only(path):
+            await integrity.rebuild_corrupt_indexes(path)
+            where = "the database and the backup"
+        print(f"The full-text index was corrupt, and is rebuilt in {where}.", file=sys.stderr)
     return 0
 
 

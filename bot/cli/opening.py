@@ -5,12 +5,14 @@ from __future__ import annotations
 import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.settings import Settings
 from pipeline.limits import Refused
 from pipeline.models import EMBEDDER, NLI, READER, RERANKER
-from storage.database import Database
+from storage.database import Database, StorageError
+from storage.readonly import is_read_only, writable_copy
 
 if TYPE_CHECKING:
     from bot.court.service import Court
@@ -90,6 +92,30 @@ async def database(settings: Settings, *, existing: bool = False) -> AsyncIterat
             f"There is no database at {path}. "
             "Run this with the same CLAIMCOURT_DATA_DIR, --config and user as the bot."
         )
+    async with _opened(path) as db:
+        yield db
+
+
+@asynccontextmanager
+async def database_to_read(
+    settings: Settings, *, existing: bool = False, scratch: Path | None = None
+) -> AsyncIterator[Database]:
+    """Where the database is read-only, this is a passing copy of it, made under `scratch`."""
+    path = settings.storage.database
+    if not is_read_only(path):
+        async with database(settings, existing=existing) as db:
+            yield db
+        return
+    async with writable_copy(path, scratch) as copy:
+        try:
+            async with _opened(copy) as db:
+                yield db
+        except StorageError as error:
+            raise StorageError(f"{error} (It is a copy of {path}, which is read-only.)") from error
+
+
+@asynccontextmanager
+async def _opened(path: Path) -> AsyncIterator[Database]:
     db = await Database.open(path)
     try:
         yield db

@@ -16,12 +16,15 @@ _PAGE = 100
 def card_of(stored: StoredCard) -> Card:
     judgement = stored.verdicts[-1][2]
     looks = [look_of(then, time, cause) for time, cause, then in stored.verdicts]
+    # When and why the claim was looked at before this asking would betray whoever asked then.
+    if looks[0].time < stored.asked:
+        looks[0] = replace(looks[0], time=stored.asked, cause=Cause.STEP)
     if prose := stored.prose:
         judgement = replace(judgement, whats_true=prose.whats_true, whats_false=prose.whats_false)
     if override := stored.override:
         judgement = _overridden(judgement, override)
         earlier = [look for look in looks if look.time <= override.time]
-        looks = [*earlier, look_of(judgement, override.time, Cause.MODERATOR)]
+        looks = [*earlier, look_of(judgement, max(override.time, stored.asked), Cause.MODERATOR)]
     platform, _, server = stored.place.partition(":")
     return Card(
         stored.id,

@@ -23,7 +23,9 @@ from pipeline.claims.links import links_in
 from pipeline.limits import Refused, require_within
 from pipeline.types import Rating
 from storage.cards import StoredCard, StoredCards
+from storage.cases import Cases
 from storage.database import Database
+from storage.limits import Limit, UsedLimits
 from storage.servers import Servers
 
 REASON_CHARS = 1000
@@ -43,6 +45,8 @@ class Moderation:
         self._db = db
         self._servers = Servers(db)
         self._stored = StoredCards(db)
+        self._cases = Cases(db)
+        self._limits = UsedLimits(db)
         self._cards = cards
         self._histories = histories
         self._subscriptions = subscriptions
@@ -81,7 +85,8 @@ class Moderation:
             earlier = await self._servers.disputes(viewer, now - dt.timedelta(days=1))
             if card_id in earlier:
                 raise Refused("Your dispute of this check is already with the moderators.")
-            if len(earlier) >= DISPUTES_A_DAY:
+            erased = await self._limits.count(Limit.DISPUTES, viewer, now)
+            if len(earlier) + erased >= DISPUTES_A_DAY:
                 raise Refused(f"You can send {DISPUTES_A_DAY} disputes a day.")
             to = Destination(viewer.person.platform, Route.CHANNEL, channel)
             await self._outbox.post(to, Dispute(shown(card), viewer.person, reason, source))
@@ -110,16 +115,17 @@ class Moderation:
     async def _overrule(
         self, viewer: Viewer, card_id: int, action: str, override: Override | None, reason: str
     ) -> Card:
-        """It holds for every card of that claim in this server, and for later ones too."""
+        """It holds for every card of that claim in this server, of any date, and later ones."""
         _require_moderator(viewer)
         async with self._db.transaction():
             before = await self._here(card_id, viewer)
             if not (override or before.override):
                 raise Refused("No moderator has changed that verdict.")
-            await self._stored.override(before.case, viewer.place, override)
-            await self._histories.correct(before.case)
-            await self._outbox.refresh(before.case, place=viewer.place)
-            await self._subscriptions.announce_override(before)
+            for case in await self._cases.family_of(before.case):
+                await self._stored.override(case, viewer.place, override)
+                await self._histories.correct(case)
+                await self._outbox.refresh(case, place=viewer.place)
+                await self._subscriptions.announce_override(replace(before, case=case))
             old, new = shown(before), shown(replace(before, override=override))
             source = override.source if override else None
             detail = f"{_label(old)} → {_label(new)}: {reason} {source or ''}".strip()

@@ -5,6 +5,7 @@ import datetime as dt
 import logging
 import secrets
 from collections.abc import Awaitable, Callable, Collection
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any
 
@@ -16,6 +17,7 @@ from bot.court.types import (
     Adapter,
     Alert,
     Answer,
+    Cause,
     Clock,
     Destination,
     Dispute,
@@ -74,8 +76,23 @@ class Outbox:
     async def post(self, to: Destination, body: Body) -> None:
         card = body.card.id if isinstance(body, Update | Dispute) else None
         by = body.by if isinstance(body, Dispute) else None
-        await self._notices.add(to, encode(body), card, by, self._clock())
-        self._db.after_commit(self.kick)
+        async with self._db.transaction():
+            if isinstance(body, Update):
+                body = await self._merged(to, body)
+            await self._notices.add(to, encode(body), card, by, self._clock())
+            self._db.after_commit(self.kick)
+
+    async def _merged(self, to: Destination, update: Update) -> Update:
+        """A step takes the place of one that is still unsent, as after a platform's outage."""
+        if not (waiting := await self._notices.latest_about(update.card.id, to)):
+            return update
+        earlier = decode(_BODY, waiting[1])
+        steps = isinstance(earlier, Update) and earlier.cause is update.cause is Cause.STEP
+        # The earlier one may have arrived after all, so two changes must not cancel out.
+        if not steps or (earlier.changed and update.changed):
+            return update
+        await self._notices.remove(waiting[0])
+        return replace(update, previous=earlier.previous)
 
     async def answer(self, request: int) -> None:
         await self._notices.add_answer(request, self._clock())

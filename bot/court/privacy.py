@@ -40,9 +40,10 @@ class Privacy:
     async def erase(self, person: Person) -> None:
         everyone = self._settings.legitimacy.members == "everyone"
         async with self._db.transaction():
-            await self._data.erase(person, keep_refusal=everyone)
+            await self._data.erase(person, keep_refusal=everyone, now=self._clock())
             for holder in self.holders:
                 await holder.erase(person)
+            self._db.after_commit(self._outbox.kick)
 
     async def purge(self, platform: str, ids: Iterable[str]) -> None:
         """These posts were deleted on their platform, so every copy of them goes."""
@@ -55,4 +56,5 @@ class Privacy:
     async def expire(self) -> None:
         now = self._clock()
         await self._data.expire(now - self._settings.storage.retention, now - PARSED_LASTS)
+        await self._data.finish_erasures(now)
         await self._db.empty_log()

@@ -1,6 +1,7 @@
 """The life of a claim: checked once however often it is asked, then looked at again."""
 
 import datetime as dt
+from bisect import bisect_right
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -25,6 +26,7 @@ from storage.records import Assertion
 
 RETRY_SOURCES = dt.timedelta(minutes=5)
 _RECENT = dt.timedelta(days=7)
+_BACK_TO_BACK = dt.timedelta(minutes=15)
 
 
 class Rechecks:
@@ -58,27 +60,45 @@ class Rechecks:
         """The state of the index when each claim was last asked."""
         self.queue = WorkQueue(self._due, self._look, self._width, clock)
 
-    async def case_for(self, assertion: Assertion) -> Case:
+    async def case_for(self, assertion: Assertion, *, public: bool = False) -> Case:
         """The claim's case, with a verdict that is fit to show now."""
-        now = self._clock()
-        claim, key = _filed(assertion.claim, now)
+        claim, key, family = _filed(assertion.claim, self._clock())
         async with self._locks[key]:
-            revision, case = await self._known.revision(), await self._cases.find(key)
-            if case is None:
-                legitimacy = await self._histories.public_legitimacy(assertion)
-                await self._open(key, await self._checker.subject(claim, legitimacy), None)
-            elif not case.due and now - case.looked > self._delays[-1]:
-                await self._open(key, replace(case.subject, claim=claim), case)
-            elif case.finding.judgement.failed and now - case.looked > RETRY_SOURCES:
-                await self._record(case, await self._checker.in_full(case.subject, case.finding))
-            elif self._revisions.get(key) != revision:
-                await self._recheck(case)
-            else:
+            case = await self._current(assertion, claim, key)
+            going_public = public and not case.public
+            if case.family == family and not going_public:
                 return case
-            self._revisions[key] = revision
-            if (case := await self._cases.find(key)) is None:
-                raise LookupError("The claim was erased while it was being checked.")
+            async with self._db.transaction():
+                case, now = await self._found(key), self._clock()
+                # Steps that were counted from a private check would show when that was made.
+                if going_public:
+                    await self._cases.make_public(case.id, now, now + self._delays[1])
+                if await self._cases.join_family(case.id, family):
+                    await self._histories.correct(case.id)
+                    await self._outbox.refresh(case.id)
+                return await self._found(key)
+
+    async def _current(self, assertion: Assertion, claim: Claim, key: str) -> Case:
+        now = self._clock()
+        revision, case = await self._known.revision(), await self._cases.find(key)
+        if case is None:
+            legitimacy = await self._histories.public_legitimacy(assertion)
+            await self._open(key, await self._checker.subject(claim, legitimacy), None)
+        elif not case.due and now - case.looked > self._delays[-1]:
+            await self._open(key, replace(case.subject, claim=claim), case)
+        elif case.finding.judgement.failed and now - case.looked > RETRY_SOURCES:
+            await self._record(case, await self._checker.in_full(case.subject, case.finding))
+        elif self._revisions.get(key) != revision:
+            await self._recheck(case)
+        else:
             return case
+        self._revisions[key] = revision
+        return await self._found(key)
+
+    async def _found(self, key: str) -> Case:
+        if (case := await self._cases.find(key)) is None:
+            raise LookupError("The claim was erased while it was being checked.")
+        return case
 
     async def _open(self, key: str, subject: Subject, old: Case | None) -> None:
         finding = await self._checker.in_full(subject, old.finding if old else None)
@@ -107,8 +127,11 @@ class Rechecks:
                 await self._recheck(case)
 
     async def _step(self, case: Case) -> None:
+        """A late step stands for any others that are due, or nearly, so followers hear once."""
         finding = await self._checker.in_full(case.subject, case.finding)
-        step = case.step + 1
+        now = self._clock()
+        covered = now + min(now - (case.due or now), _BACK_TO_BACK)
+        step = max(case.step + 1, bisect_right(self._delays, covered - case.opened))
         due = case.opened + self._delays[step] if step < len(self._delays) else None
         async with self._db.transaction():
             await self._cases.schedule(case.id, step, due)
@@ -141,22 +164,27 @@ class Rechecks:
                 await self._rationales.request(case.id, after)
             # A change is news to all who ever asked; a quiet step, only to this round's askers.
             changed = ruled or after.verdict is not before.verdict
-            since = None if changed else case.opened
+            # Those who asked in private may have done so up to a round before its steps began.
+            since = None if changed else case.opened - self._delays[-1]
             if changed or scheduled:
                 await self._outbox.refresh(case.id, since=since)
                 await self._subscriptions.announce_look(case.id, since)
 
 
-def _filed(claim: Claim, now: dt.datetime) -> tuple[Claim, str]:
-    """The claim as it is judged, and the key that its repeats share.
+def _filed(claim: Claim, now: dt.datetime) -> tuple[Claim, str, str]:
+    """The claim as it is judged, the key that its repeats share, and its key while it is recent.
 
     Recent repeats are one claim, unless its words ("today") mean another thing on each day.
     """
     claim = dated(claim, now.date())
     recent = claim.date and now.date() - claim.date <= _RECENT
-    date = None if recent and reach(claim.text) is None else claim.date
     text = " ".join(claim.text.casefold().split()).rstrip(".!")
-    return claim, digest([(text, (claim.speaker or "").casefold(), date, claim.source_url)])
+
+    def key(date: dt.date | None) -> str:
+        return digest([(text, (claim.speaker or "").casefold(), date, claim.source_url)])
+
+    family = key(None if reach(claim.text) is None else claim.date)
+    return claim, family if recent else key(claim.date), family
 
 
 def _ruling(judgement: Judgement) -> tuple[str, object] | None:

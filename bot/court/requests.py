@@ -19,9 +19,10 @@ from bot.settings import Settings
 from pipeline.limits import Refused
 from pipeline.types import Claim, site_of
 from storage.cards import StoredCards
-from storage.cases import Case
+from storage.cases import Case, Cases
 from storage.database import Database, StorageError
 from storage.linked import StoredLinks
+from storage.personal import PersonalData
 from storage.records import ParsedRequest
 from storage.requests import Filed, Requests
 
@@ -49,6 +50,8 @@ class RequestHandler:
         self._db = db
         self._requests = Requests(db)
         self._cards = StoredCards(db)
+        self._cases = Cases(db)
+        self._personal = PersonalData(db)
         self._links = StoredLinks(db)
         self._pause = Pause(db)
         self._admission = admission
@@ -93,7 +96,8 @@ class RequestHandler:
             if filed.starts > _MOST_STARTS:
                 raise RuntimeError("The process has died too often while checking this request.")
             parsed = await self._read(filed)
-            cases = [await self._rechecks.case_for(a) for a in parsed.assertions]
+            public = not filed.request.private
+            cases = [await self._rechecks.case_for(a, public=public) for a in parsed.assertions]
             await self._finish(id, parsed, cases)
         except Refused as refusal:
             await self._finish(id, ParsedRequest(note=str(refusal)), [])
@@ -115,15 +119,19 @@ class RequestHandler:
             if parsed := await self._requests.recall(filed.digest, now - PARSED_LASTS):
                 return parsed
             parsed = replace(await self._intake.read(*_content(request)), nearest=())
-            # With a note, something was unreadable or unrated, and may not be next time.
-            if not parsed.note:
-                await self._requests.remember(filed.digest, parsed, now)
+            async with self._db.transaction():
+                # Nothing is remembered of someone who erased their data meanwhile.
+                latest = await self._requests.get(filed.id)
+                # With a note, something was unreadable or unrated, and may not be next time.
+                if latest and not latest.author_erased and not parsed.note:
+                    await self._requests.remember(filed.digest, parsed, now)
             return parsed
 
     async def _finish(self, id: int, parsed: ParsedRequest, cases: list[Case]) -> None:
         async with self._db.transaction():
             # Read again, since its asker or its author may have erased their data meanwhile.
             if (filed := await self._requests.get(id)) is None:
+                await self._cases.drop_unasked([case.id for case in cases], keep_corrected=True)
                 return
             checked = list(zip(parsed.assertions, cases, strict=True))
             legitimacy = await self._histories.enter(filed.request, checked)
@@ -133,6 +141,8 @@ class RequestHandler:
                 if (post := assertion.linked_post) and (url := assertion.claim.source_url):
                     await self._links.add(id, post, url, self._clock().date())
             await self._requests.finish(id, replace(parsed, assertions=()))
+            if filed.author_erased:
+                await self._personal.erase_words(id)
             await self._outbox.answer(id)
         self._started.discard(id)
 

@@ -35,3 +35,5 @@ def is_running(data_dir: Path) -> bool:
             return False
     except Timeout:
         return True
+    except OSError:
+        return False  # a read-only folder, whose lock cannot be tried

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from storage.database import MIGRATIONS
+from storage.versions import readable
 
 CHANGES = {
     "add": "INSERT OR IGNORE INTO history VALUES (:source, :pool, :post, NULL, 0, :topic, :value)",
@@ -25,7 +26,7 @@ ENTRY = st.fixed_dictionaries(
 
 def tables():
     connection = sqlite3.connect(":memory:")
-    connection.executescript((MIGRATIONS / "0001_court.sql").read_text())
+    connection.executescript(readable((MIGRATIONS / "0001_court.sql").read_text()))
     return closing(connection)
 
 

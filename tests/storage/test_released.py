@@ -3,7 +3,6 @@
 import datetime as dt
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -22,6 +21,7 @@ from storage.servers import Servers
 from storage.subscriptions import StoredSubscriptions
 from storage.xmentions import Wish
 from storage.xstore import XStore
+from tests.storage.files import write_released
 
 NOON = dt.datetime(2026, 3, 2, 12, tzinfo=dt.UTC)
 SIGNED = "The mayor of Elmtown signed Bill 12."
@@ -30,9 +30,7 @@ BRIDGE = "Elmtown's new bridge cost $400 million."
 
 @pytest.fixture
 async def db(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old.db")) as old:
-        old.executescript(Path(__file__).with_name("released.sql").read_text("utf-8"))
-    db = await Database.open(tmp_path / "old.db")
+    db = await Database.open(write_released(tmp_path / "old.db"))
     yield db
     await db.close()
 
@@ -42,6 +40,36 @@ async def test_it_is_sound_and_its_rulings_are_found(db):
     checks = FactChecks(db)
     [check] = await checks.by_ids(await checks.by_words(["bridge"], 5, NOON.date()))
     assert (check.statement, check.rating) == (BRIDGE, Rating.FALSE)
+
+
+async def test_upgrading_changes_no_stored_value(db, tmp_path):
+    with closing(sqlite3.connect(write_released(tmp_path / "untouched.db"))) as old:
+        tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'migrations'"
+        for (table,) in old.execute(tables).fetchall():
+            before = old.execute(f"SELECT * FROM {table}")
+            width, after = len(before.description), await db.fetch(f"SELECT * FROM {table}")
+            assert [row[:width] for row in after] == before.fetchall(), table
+
+
+async def test_upgrading_erases_the_screenshot_text_that_an_erasure_had_left(tmp_path):
+    with closing(sqlite3.connect(write_released(tmp_path / "old.db"))) as old:
+        old.executescript(
+            """UPDATE requests SET author = NULL, body = json_set(
+                   body, '$.author', NULL, '$.text', '', '$.images', json('[]')) WHERE id = 1"""
+        )
+    db = await Database.open(tmp_path / "old.db")
+    filed = await Requests(db).get(1)
+    await db.close()
+    assert filed.parsed.read is None
+
+
+async def test_a_correction_is_taken_on_by_the_same_claim_under_another_date(db):
+    cases = Cases(db)
+    corrected = await cases.find("key-2")
+    assert corrected.public
+    dated = await cases.open("key-2-dated", corrected.subject, NOON)
+    assert await cases.join_family(dated, "key-2")
+    assert sorted(await cases.family_of(corrected.id)) == [corrected.id, dated]
 
 
 async def test_cases_keep_their_evidence_and_their_next_step(db):

@@ -1,3 +1,4 @@
+import datetime as dt
 from dataclasses import replace
 
 import pytest
@@ -105,6 +106,32 @@ async def test_a_correction_holds_in_one_server_tells_followers_and_rights_the_h
     [act] = await court.moderation.audit(MOD)
     assert (act.by, act.action, act.card) == ("mod", "correct", here.id)
     assert act.detail == "False → True: See the audit. https://a.example/x"
+
+
+async def test_a_correction_holds_however_old_the_post_becomes_until_it_is_undone(court, clock):
+    post = {"post": "p1", "date": clock().date()}
+    first = await card(court, **post)
+    await court.moderation.correct(MOD, first.id, Rating.TRUE, "I was there.")
+    await later(court, days=8)
+    again = await card(court, **post)
+    assert again.override.rating is again.judgement.rating is Rating.TRUE
+    assert (await card(court, asker=OUTSIDER, **post)).override is None
+    await court.moderation.restore(MOD, again.id, "I was not.")
+    assert [(await court.cards.get(c.id, ANN)).override for c in (first, again)] == [None, None]
+
+
+async def test_a_correction_of_an_old_post_holds_for_a_fresh_repeat(court, clock):
+    old = await card(court, post="p1", date=clock().date() - dt.timedelta(days=30))
+    await court.moderation.withdraw(MOD, old.id, "Unsafe.")
+    assert (await card(court)).override.reason == "Unsafe."
+
+
+async def test_a_correction_of_a_claim_about_today_holds_for_that_day_alone(court, clock):
+    text, day = "The Elmtown library is closed today.", clock().date()
+    await court.moderation.correct(MOD, (await card(court, text)).id, Rating.TRUE, "It is.")
+    await later(court, days=8)
+    assert (await card(court, text, date=day)).override
+    assert (await card(court, text)).override is None
 
 
 async def test_a_withdrawn_verdict_leaves_the_history_until_it_is_restored(court):

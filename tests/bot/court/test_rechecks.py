@@ -1,6 +1,8 @@
 import datetime as dt
 
-from bot.court.types import Answer, Cause, Interest, Route, Undeliverable, Update
+import pytest
+
+from bot.court.types import Answer, Cause, Interest, Route, TryLater, Undeliverable, Update
 from bot.evidence.polls import Polls
 from pipeline.types import Account, Basis, Rating, Verdict
 from storage.accounts import Accounts
@@ -31,6 +33,37 @@ async def test_a_claim_is_looked_at_three_times_and_no_more(court, inbox, clock)
     assert last.next_look is None
     assert [update.changed for update in inbox.bodies(Update)] == [False, False]
     assert [answer.replaces is not None for answer in inbox.bodies(Answer)] == [False, True, True]
+
+
+@pytest.mark.parametrize("hours", [23.9, 30])
+async def test_downtime_that_spans_both_later_steps_brings_one_update(
+    make_court, inbox, clock, hours
+):
+    async with make_court() as court:
+        first = await card(court)
+        await follow(court, first)
+    clock.advance(hours=hours)
+    async with make_court() as court:
+        court.attach("chat", inbox)
+        for minutes in (0, 10):
+            await later(court, minutes=minutes)
+    [update] = inbox.bodies(Update)
+    assert len(update.card.timeline) == 2 and update.card.next_look is None
+
+
+async def test_a_platform_s_outage_over_both_later_steps_brings_one_update(online, web, inbox):
+    def down(notice):
+        raise TryLater("not connected")
+
+    await follow(online, await card(online))
+    inbox.trouble, web.results = down, reports_that_it_was_signed()
+    for hours in (1, 23):
+        await later(online, hours=hours)
+    inbox.trouble = lambda notice: None
+    await later(online, minutes=5)
+    [update] = inbox.bodies(Update)
+    assert update.previous.verdict is Verdict.UNVERIFIED and update.changed
+    assert len(update.card.timeline) == 3
 
 
 async def test_a_verdict_that_flips_is_announced_as_a_correction(online, web, inbox):
