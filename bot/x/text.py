@@ -12,7 +12,7 @@ LIMIT = 280
 
 _LINK = re.compile(r"https?://(?:www\.)?([^\s/?#]*)\S*", re.IGNORECASE)
 _SIGN = re.compile(r"[@＠#＃]+(?=\S)")
-_CASHTAG = re.compile(r"\$+(?=[^\W\d])")
+_CASHTAG = re.compile(r"(?<!\$)\$+(?=[^\W\d])")
 _RANK = re.compile(r"[0-9]{1,9}(?:[ .,;:!?)]|$)")
 # A top-level domain opens with a letter and has two characters: not "U.S.-born" or "1.5".
 _DOT = re.compile(r"(?<=[^\s.])\.(?=[^\W\d_][^\s\d.,;:!?'\"’”)\]-])")

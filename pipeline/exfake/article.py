@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pipeline.exfake.statements import undoubled, words
 from pipeline.limits import TEXT_CHARS
-from pipeline.text.plain import plain
+from pipeline.text.plain import plain, without_long_runs
 
 _HEADINGS = {
     "our ruling": "ruling",
@@ -63,7 +63,8 @@ def article_of(text: str) -> Article:
 def _lines(text: str) -> list[str]:
     """Without bullets, bare links and boxes."""
     kept: list[str] = []
-    for line in map(str.strip, undoubled(plain(text[:TEXT_CHARS])).splitlines()):
+    text = without_long_runs(undoubled(plain(text[:TEXT_CHARS])))
+    for line in map(str.strip, text.splitlines()):
         if _BYLINE.match(line) and _BOX in (last := kept[-_BOX_LINES:]):
             del kept[last.index(_BOX) - len(last) :]
         elif line and (" " in line or "://" not in line):

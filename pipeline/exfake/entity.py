@@ -16,7 +16,7 @@ from pipeline.exfake.statements import gist
 from pipeline.exfake.weights import weights
 from pipeline.models import CONTRADICTS, ENTAILS, Models, Stance
 from pipeline.text.negation import negations
-from pipeline.text.plain import plain
+from pipeline.text.plain import plain, without_long_runs
 from pipeline.types import NEUTRAL, Claim, Line, Post, Verdict
 
 _READ = 3
@@ -74,7 +74,7 @@ def weigh_posts(claim: Claim, posts: Sequence[Post], models: Models) -> Official
 
 def _closest_passage(claim: str, post: Post, models: Models) -> tuple[str, Contrast] | None:
     """A short post whole, or the two sentences of a long one that share most with the claim."""
-    text, rarity = plain(post.text), weights(models.weights).rarity
+    text, rarity = without_long_runs(plain(post.text)), weights(models.weights).rarity
     passages = [text]
     if len(text) > 400:
         sentences = models.sentences(text[:5000])

@@ -93,7 +93,7 @@ def _is_whole_name(text: str, token: re.Match[str]) -> bool:
         return word.isupper() and not text.isupper()
     if word.islower() and lemma_of(word)[1] and not text[1:].islower():
         return False
-    before = re.search(r"([^\W\d]+) $", text[: token.start()])
+    before = re.search(r"(?<![^\W\d])([^\W\d]+) $", text[: token.start()])
     if not before or word.isupper() or word.startswith("@"):
         return True
     first = before[1].lower()

@@ -18,7 +18,7 @@ LIST = "/factchecks/list/"
 
 _RULING_PATH = re.compile(r"/factchecks/(\d{4})/([a-z]{3})/(\d\d?)/[\w%-]+/[\w%-]+", re.ASCII)
 _SITEMAP_PATH = re.compile(r"/wp-sitemap-posts-factcheck_post-\d+\.xml")
-_METER_FILE = re.compile(r"meter-([a-z-]+?)(?:-th|-\d+x\d+)?\.\w+$")
+_METER_FILE = re.compile(r"meter-([a-z-]{1,40}?)(?:-th|-\d+x\d+)?\.\w+$")
 _QUOTE = ".pf-statement-quote, .m-statement__quote"
 _METER = ".pf-statement-meter img, .m-statement__meter img"
 _SPEAKER = ".pf-statement-person, .m-statement__name"

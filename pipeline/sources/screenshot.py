@@ -46,11 +46,12 @@ _CLUTTER = re.compile(
     re.IGNORECASE,
 )
 _BYLINE = re.compile(
-    rf"[^@]{{0,40}}@[\w.]+\W*(?:{_AGE}|{_DATE}|follow)\W*"
-    rf"|\S+(?: (?-i:[A-Z])\S*){{0,2}}\W+(?:(?:today|yesterday) at|(?:{_DATE}),?)? ?{_CLOCK}",
+    rf"[^@]{{0,40}}@[\w.]{{1,80}}\W*(?:{_AGE}|{_DATE}|follow)\W*"
+    r"|\S{1,80}(?: (?-i:[A-Z])\S{0,80}){0,2}\W{1,20}"
+    rf"(?:(?:today|yesterday) at|(?:{_DATE}),?)? ?{_CLOCK}",
     re.IGNORECASE,
 )
-_UNDER_A_NAME = re.compile(rf"@[\w.]+\W*(?:follow)?|(?:{_AGE}|sponsored|just now)\W*\w?", re.I)
+_UNDER_A_NAME = re.compile(rf"@[\w.]++\W*(?:follow)?|(?:{_AGE}|sponsored|just now)\W*\w?", re.I)
 _NAME_AND_HANDLE = re.compile(r"(?:[A-Z]\S* ){1,5}\W*@[\w.]+")
 _SENTENCE_END = tuple('.!?…"”:')
 

@@ -13,6 +13,8 @@ LONGEST = 420
 """Characters in a sentence. A longer run without a full stop is cut into several."""
 _HEADING_WORDS = 12
 _MOST_COLUMNS = 12
+_MOST_GROWTH = 20
+"""Each row repeats the header. A first line that would swell a table more than this is none."""
 
 _RULE = re.compile(r"[-=_*|:+ ]+")
 _BULLET = re.compile(r"(?:[-*•▪◦‣]|\d{1,2}[.)]) ")
@@ -54,7 +56,7 @@ def _blocks(text: str) -> Iterator[tuple[bool, str]]:
     rows = (_cells(line) for line in text.splitlines())
     for is_table, group in groupby((row for row in rows if row), key=lambda row: len(row) > 1):
         lines = list(group)
-        if is_table and len(lines) > 1:
+        if is_table and _has_header(lines):
             yield from ((True, _row(lines[0], cells)) for cells in lines[1:])
         else:
             yield from _unwrapped([" | ".join(cells) for cells in lines])
@@ -67,6 +69,11 @@ def _cells(line: str) -> list[str]:
         return []
     line = _BRACKETED_STOP.sub(r"\1", _MARKUP.sub("", line)).replace('""', '"')
     return [cell.strip() for cell in line.removeprefix("|").removesuffix("|").split("|")]
+
+
+def _has_header(rows: list[list[str]]) -> bool:
+    sizes = [sum(len(cell) + 1 for cell in cells) for cells in rows]
+    return len(rows) > 1 and sizes[0] * len(rows) <= _MOST_GROWTH * sum(sizes)
 
 
 def _row(header: list[str], cells: list[str]) -> str:

@@ -10,7 +10,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from pipeline.text.terms import lemma_of
 
 _WORD = re.compile(r"[^\W_]+")
-_CONTRACTION = re.compile(r"\w+n't\b|'(?:s|re|ve|ll|d|m)\b", re.I)
+_CONTRACTION = re.compile(r"\b\w+n't\b|'(?:s|re|ve|ll|d|m)\b", re.I)
 _CALENDAR = frozenset(name.lower() for name in (*calendar.day_name, *calendar.month_name))
 
 
