@@ -112,7 +112,7 @@ def _text(given: str) -> str:
         raise Refused(f"That text is longer than the limit of {TEXT_CHARS:,} characters.")
     if not is_decoded(given):
         raise Refused(f"That text {NOT_UTF8}.")
-    return given
+    return given.replace("\0", "")
 
 
 def _image(args: Namespace) -> bytes:

@@ -4,7 +4,7 @@ import asyncio
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from tqdm import tqdm
 
@@ -16,7 +16,10 @@ from bot.wording import counted
 from pipeline.sources.rulings import FLIPS
 from pipeline.types import FactCheck
 from storage.accounts import Accounts
+from storage.factchecks import page_of
 from storage.posts import Posts
+
+_CONFLICTS_SHOWN = 10
 
 
 async def import_file(args: Namespace, settings: Settings) -> int:
@@ -24,10 +27,14 @@ async def import_file(args: Namespace, settings: Settings) -> int:
         await _factchecks(read_factchecks(args.file, args.date_order), settings)
     elif args.kind == "accounts":
         accounts = read_accounts(args.file)
+        _warn_of_conflicts(
+            "names", ((f"{a.platform} {a.handle.lower()}", a.name) for a in accounts)
+        )
         async with database(settings) as db:
             _report(len(accounts), "account", await Accounts(db).add(accounts))
     else:
         posts = read_posts(args.file, args.date_order)
+        _warn_of_conflicts("texts", ((f"{p.handle.lower()} {p.id}", p.text) for p in posts))
         async with database(settings) as db:
             _report(len(posts), "post", await Posts(db).add(posts))
     return 0
@@ -35,6 +42,7 @@ async def import_file(args: Namespace, settings: Settings) -> int:
 
 async def _factchecks(checks: Sequence[FactCheck], settings: Settings) -> None:
     _warn_of_unknown_labels(checks)
+    _warn_of_conflicts("rulings", ((page_of(c.url), f"{c.ruling}: {c.statement}") for c in checks))
     async with ready_court(settings) as court:
         # In a log file, a line every half minute is progress enough.
         interval = 0.2 if sys.stderr.isatty() else 30
@@ -60,6 +68,21 @@ def _warn_of_unknown_labels(checks: Sequence[FactCheck]) -> None:
         labels = ", ".join(f'"{label[:40]}" ({count:,})' for label, count in unknown.most_common(8))
         warning = f"Rulings that are not ratings of truth will never settle a claim: {labels}."
         print(printable(warning), file=sys.stderr)
+
+
+def _warn_of_conflicts(what: str, rows: Iterable[tuple[str, str]]) -> None:
+    """Rows are (key, value). Of those with one key, only the last is stored."""
+    last: dict[str, str] = {}
+    lost: dict[str, str] = {}
+    for key, value in rows:
+        if last.get(key, value) != value:
+            lost[key] = last[key]
+        last[key] = value
+    for key, value in list(lost.items())[:_CONFLICTS_SHOWN]:
+        kept = f'The last is kept, "{last[key][:60]}", and not "{value[:60]}"'
+        print(printable(f"Rows give different {what} for {key[:200]}. {kept}."), file=sys.stderr)
+    if len(lost) > _CONFLICTS_SHOWN:
+        print(f"… and {len(lost) - _CONFLICTS_SHOWN:,} more such conflicts.", file=sys.stderr)
 
 
 def _report(read: int, noun: str, changed: int) -> None:

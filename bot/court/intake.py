@@ -56,8 +56,8 @@ class Intake:
     ) -> ParsedRequest:
         """`said` holds the whole text, and what is known of who said it, when and where.
 
-        The sender's own words come first. An unreadable link or image refuses the request only
-        where nothing else in it can be checked.
+        The sender's own words come first. Words, a link or an image that cannot be read refuse
+        the request only where nothing else in it can be checked.
         """
         require_within(len(said.text), TEXT_CHARS, "That text")
         if remark.strip() and (asked := await self._remarked(remark, said.text)):
@@ -68,8 +68,11 @@ class Intake:
             own = replace(said, source_url=canonical(links[0])) if links else said
             # With something attached, "is this true?" asks about that, not the message above.
             above = "" if links or images else context
-            found = await self._workers.run(find_claims, own.text, above)
-            parts.append(await self._asserted(found, own, "author", as_of))
+            try:
+                found = await self._workers.run(find_claims, own.text, above)
+                parts.append(await self._asserted(found, own, "author", as_of))
+            except Refused as refused:
+                refusal = refused
         attachments = [partial(self._gatherer.read_image, image) for image in images]
         attachments += [partial(self._gatherer.read_link, link) for link in links]
         for attachment in attachments[:ATTACHMENTS]:

@@ -11,7 +11,7 @@ from bot.settings.sources import SourceSettings
 from pipeline.claims.links import canonical
 from pipeline.limits import URL_CHARS, require_within
 from pipeline.sources import politifact
-from pipeline.sources.article import read_article, read_text, require_simple
+from pipeline.sources.article import opening_of, read_article, read_text, require_simple
 from pipeline.sources.claimreview import claim_reviews
 from pipeline.sources.fetcher import FetchError, Response
 from pipeline.sources.fields import is_on
@@ -83,7 +83,7 @@ class AttachmentReader:
             return read_text(response.text(), response.url)
         if response.content_type not in _HTML:
             raise Unreadable("it is neither a web page nor a picture")
-        page = response.text()
+        page = opening_of(response.text())
         require_simple(page)
         if checks := self._rulings(page, response.url):
             first = checks[0]

@@ -1,15 +1,20 @@
 """The files that `claimcourt check` takes: batches of claims, and reports."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
+import logging
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from bot.files.dates import DateOrder
-from bot.files.rows import NOT_UTF8, Row, is_decoded, open_text, read_rows, tidied
-from pipeline.limits import REPORT_CHARS, REPORTS, Refused, require_within
+from bot.files.rows import NOT_UTF8, Row, is_decoded, mended, open_text, read_rows, tidied
+from pipeline.limits import PAGE_BYTES, REPORT_CHARS, REPORTS, URL_CHARS, Refused, require_within
 from pipeline.sources.page import Unreadable
 from pipeline.types import Claim, Report
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 _TABLES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv")
 
@@ -46,38 +51,55 @@ def read_reports(path: Path, order: DateOrder | None = None) -> list[Report]:
     if path.suffix.lower() not in _TABLES:
         return [_document(path)]
     reports: list[Report] = []
+    fault = None
     for row in read_rows(path, [["text"]], order):
         try:
-            reports.append(_report(row, row.required("text")))
+            reports.append(_report(row, str(path)))
         except Refused as error:
-            raise Refused(f"{path}: {error}") from None
+            fault = fault or f"{path}: {error}"
+            log.warning("%s is read without a report: %s", path, error)
         if len(reports) > REPORTS:
             raise Refused(f"{path} has more than {REPORTS} reports, the limit for one claim.")
     if not reports:
-        raise Refused(f"{path} has no rows.")
+        raise Refused(fault or f"{path} has no rows.")
     return reports
 
 
 def _document(path: Path) -> Report:
-    page = path.suffix.lower() in (".html", ".htm")
+    text = _page(path) if path.suffix.lower() in (".html", ".htm") else _plain_text(path)
+    if not (text := tidied(text)):
+        raise Refused(f"{path} has no text.")
+    return Report(text, title=path.name)
+
+
+def _plain_text(path: Path) -> str:
     with open_text(path) as file:
         text = file.read(REPORT_CHARS + 1)
+    _refuse_office_file(path, text)
     if len(text) > REPORT_CHARS:
         raise Refused(f"{path} is longer than {REPORT_CHARS:,} characters, the limit for reports.")
-    if text.startswith(("%PDF", "PK\3\4", "{\\rtf")):
-        raise Refused(f"{path} is a PDF or an office document. Save it as plain text or HTML.")
     if not is_decoded(text):
         raise Refused(f"{path} {NOT_UTF8}.")
-    if page:
-        from pipeline.sources.evidence import read_markup
+    return text
 
-        try:
-            text = read_markup(text, "").text
-        except Unreadable:
-            text = ""
-    if not text.strip():
-        raise Refused(f"{path} has no text.")
-    return Report(tidied(text), title=path.name)
+
+def _page(path: Path) -> str:
+    """Read as a search result is: in the encoding that it declares, and cut where it is long."""
+    from pipeline.sources.charsets import decoded, opening
+    from pipeline.sources.evidence import read_markup
+
+    with open_text(path) as file:
+        markup = decoded(opening(file.buffer.read(PAGE_BYTES + 1), PAGE_BYTES))
+    _refuse_office_file(path, markup)
+    try:
+        return read_markup(markup, "").text
+    except Unreadable:
+        return ""
+
+
+def _refuse_office_file(path: Path, text: str) -> None:
+    if text.startswith(("%PDF", "PK\3\4", "{\\rtf", "\udcd0\udccf")):
+        raise Refused(f"{path} is a PDF or an office document. Save it as plain text or HTML.")
 
 
 def _reports(row: Row) -> tuple[Report, ...]:
@@ -85,22 +107,43 @@ def _reports(row: Row) -> tuple[Report, ...]:
     if isinstance(listed, str):
         # A spreadsheet's cell holds the JSON list, or the text of one report.
         try:
-            listed = json.loads(listed) if listed.lstrip().startswith("[") else [listed]
+            is_list = listed.lstrip().startswith("[")
+            listed = json.loads(listed, strict=False) if is_list else [listed]
         except (ValueError, RecursionError):
             raise row.refused('"reports" starts with [ but is not a JSON list') from None
     if not isinstance(listed, list):
         raise row.refused('"reports" must be a list of objects that have a "text"')
     require_within(len(listed), REPORTS, f"line {row.line}: the claim", "reports")
     rows = [row.within(each if isinstance(each, dict) else {"text": each}) for each in listed]
-    if any("text" not in each.cells for each in rows):
+    # Where none has it, the key is misnamed, and an answer would pass for one from the reports.
+    if rows and not any("text" in each.cells for each in rows):
         raise row.refused('a report has no "text"')
+    reports = []
+    for number, each in enumerate(rows, 1):
+        try:
+            reports.append(_report(each, f"Report {number}"))
+        except Refused as error:
+            log.warning("Report %d is left out: %s", number, error)
+    return tuple(reports)
+
+
+def _report(row: Row, name: str) -> Report:
+    """What can be read of a report. Raises `Refused` where that is nothing."""
+    cells = {key: mended(v) if isinstance(v, str) else v for key, v in row.cells.items()}
+    if any(isinstance(v, str) and v != cells[key] for key, v in row.cells.items()):
+        log.warning("%s has characters that are not UTF-8 text: line %d.", name, row.line)
+    row = replace(row, cells=cells)
+
+    def detail(read: Callable[[str], T | None], key: str) -> T | None:
+        try:
+            return read(key)
+        except Refused as error:
+            log.warning("%s is read without its %s: %s", name, key, error)
+            return None
+
+    text = row.text("text")
+    url, title, date = detail(row.text, "url"), detail(row.text, "title"), detail(row.date, "date")
     # Search engines return results with a title and no snippet.
-    return tuple(
-        _report(each, each.text("text") or "")
-        for each in rows
-        if each.text("text") or each.text("title")
-    )
-
-
-def _report(row: Row, text: str) -> Report:
-    return Report(text, row.text("url"), row.text("title"), row.date("date"))
+    if not (text or title):
+        raise row.refused('"text" is missing or empty')
+    return Report(text or "", url and url[:URL_CHARS], title, date)

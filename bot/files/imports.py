@@ -1,7 +1,6 @@
 """The files that `claimcourt import` takes. Each is read whole before anything is stored."""
 
 import datetime as dt
-import html
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +10,7 @@ from bot.files.dates import DateOrder
 from bot.files.rows import Columns, Row, read_rows
 from pipeline.limits import CLAIM_CHARS, URL_CHARS, Refused
 from pipeline.sources.rulings import parse_ruling, ruling_name
+from pipeline.text.plain import unescaped
 from pipeline.types import Account, FactCheck, Post, site_of
 
 T = TypeVar("T")
@@ -110,7 +110,7 @@ def _post(row: Row) -> Post:
                 "numbers, unless the column is formatted as text"
             )
         # X's API and its archives both escape &, < and >.
-        text, url = html.unescape(text), url or f"https://x.com/{handle}/status/{post_id}"
+        text, url = unescaped(text), url or f"https://x.com/{handle}/status/{post_id}"
     return Post(platform, handle, post_id, text, time.astimezone(dt.UTC), url, row.text("author"))
 
 

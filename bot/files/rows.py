@@ -15,11 +15,18 @@ from typing import TextIO
 
 from bot.files.dates import DateOrder, parse_time
 from pipeline.limits import Refused
+from pipeline.text.plain import unstacked
 
 STDIN = Path("-")
 MAX_ROW_CHARS = 5_000_000
 _HEADER_WITHIN = 30
-_UNDECODED = re.compile("[\ud800-\udfff\0]")
+_UNDECODED = re.compile("[\ud800-\udfff]")
+_WORKBOOK = 'is a workbook. Save its sheet as "CSV UTF-8"'
+_DOCUMENT = "is a document, not a table. Put its rows in a CSV or JSON Lines file"
+_COMPRESSED = "is compressed. Unpack it, or pipe it in and name the file -"
+# Office files of all kinds begin alike, so only the name tells them apart.
+_PACKED = dict.fromkeys((".docx", ".doc", ".odt", ".pages", ".pptx", ".ppt", ".odp"), _DOCUMENT)
+_PACKED[".zip"] = _COMPRESSED
 NOT_UTF8 = 'has bytes that are not UTF-8 text. Save it as UTF-8 ("CSV UTF-8" in a spreadsheet)'
 
 Columns = Sequence[Collection[str]]
@@ -47,7 +54,7 @@ class Row:
             return None
         if isinstance(value, dict | list):
             raise self.refused(f'"{name}" must be text')
-        if not is_decoded(str(value)):
+        if _UNDECODED.search(str(value)):
             raise self.refused(f'"{name}" {NOT_UTF8}')
         return tidied(str(value)) or None
 
@@ -73,11 +80,22 @@ class Row:
 
 
 def is_decoded(text: str) -> bool:
-    return not _UNDECODED.search(text)
+    """False for a file in UTF-16 too, where NULs are many. Scraped text may hold a stray one."""
+    return not _UNDECODED.search(text) and not _is_wide(text)
+
+
+def mended(text: str) -> str:
+    """With the replacement mark for each byte, or half of a character, that cannot be read."""
+    return _UNDECODED.sub("\ufffd", text)
+
+
+def _is_wide(text: str) -> bool:
+    return text.startswith(("\udcff\udcfe", "\udcfe\udcff")) or text.count("\0") > len(text) / 4
 
 
 def tidied(text: str) -> str:
     """Without the differences that saving or pasting makes, and that nobody can see."""
+    text = unstacked(text.replace("\0", ""))
     return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\xa0", " ").strip()
 
 
@@ -97,10 +115,12 @@ def read_rows(path: Path, columns: Columns, order: DateOrder | None = None) -> I
         blank, first = next(((n, line) for n, line in enumerate(lines) if line.strip()), (0, ""))
         lines, first = chain(repeat("\n", blank), [first], lines), first.lstrip()
         if first.startswith(("PK\3\4", "\udcd0\udccf")):
-            raise Refused(f'{path} is a workbook. Save its sheet as "CSV UTF-8".')
+            raise Refused(f"{path} {_PACKED.get(path.suffix.lower(), _WORKBOOK)}.")
+        if first.startswith(("%PDF", "{\\rtf")):
+            raise Refused(f"{path} {_DOCUMENT}.")
         if first.startswith("\x1f\udc8b"):
-            raise Refused(f"{path} is compressed. Unpack it, or pipe it in and name the file -.")
-        if "\0" in first:
+            raise Refused(f"{path} {_COMPRESSED}.")
+        if _is_wide(first):
             raise Refused(f"{path} {NOT_UTF8}.")
         if re.match(r"\[\s*(\{|\]|$)|\{\s*$", first):
             raise Refused(f"{path} is one JSON document. Save it with one object on each line.")

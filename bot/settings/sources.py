@@ -44,8 +44,15 @@ def _site(typed: str) -> str:
     return host.removeprefix("www.")
 
 
+def _contact(contact: str) -> str:
+    if not (contact.isascii() and contact.isprintable()):
+        raise ValueError('is sent in a header, so write it with no accents, e.g. "jo@example.org"')
+    return contact
+
+
 Address = Annotated[str, AfterValidator(_address)]
 Base = Annotated[Address, AfterValidator(lambda url: url.rstrip("/"))]
+Contact = Annotated[str, AfterValidator(_contact)]
 Host = Annotated[str, AfterValidator(_host)]
 Site = Annotated[str, AfterValidator(_site)]
 
@@ -67,9 +74,8 @@ class SourceSettings(Section):
     block_sites: tuple[Site, ...] = Field(
         (), description="Sites that are never evidence, subdomains included."
     )
-    contact: str = Field(
+    contact: Contact = Field(
         "",
-        pattern=r"^[ -~]*$",
         description="Your e-mail address or site, sent in the User-Agent. With it, Wikipedia "
         "allows 200 requests a minute instead of 10.",
     )

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sized
+from itertools import islice
 
 import trafilatura
 from lxml import etree  # type: ignore[import-untyped]
 from lxml.html import HtmlElement  # type: ignore[import-untyped]
 from trafilatura.settings import Document
 
-from pipeline.limits import TEXT_CHARS, require_within
+from pipeline.limits import REPORT_CHARS, TEXT_CHARS, require_within
+from pipeline.sources.excerpt import excerpt
 from pipeline.sources.fields import day_in, is_on
 from pipeline.sources.page import Kind, Page, Unreadable
 from pipeline.sources.walls import LOGIN, THIN, hinted_wall, is_notice, is_wall_title, wall_in
@@ -17,6 +19,7 @@ MOST_TAGS = 60_000
 """Extraction cannot be interrupted, so its input is bounded. Long articles have a few thousand."""
 _MOST_ATTRIBUTES = 200
 _TITLE_CHARS = 300
+_TAG = re.compile(r"<[a-zA-Z]")
 _PASSWORD = re.compile(r"""<input\b[^<>]*\btype=["']?password""", re.IGNORECASE)
 _EMPTY = "it has no text of its own"
 _WIKI = 'name="generator" content="MediaWiki'
@@ -24,7 +27,9 @@ _WIKI = 'name="generator" content="MediaWiki'
 
 def read_article(page: str, url: str) -> Page:
     """Raises `Refused`, so that no verdict is ever given on an error page."""
-    return article_in(extracted(page), page, url, TEXT_CHARS)
+    if document := extracted(page):
+        document.text = _relevant(document.text or "", document.title or "", TEXT_CHARS)
+    return article_in(document, page, url, TEXT_CHARS)
 
 
 def article_in(document: Document | None, page: str, url: str, longest: int) -> Page:
@@ -46,8 +51,9 @@ def article_in(document: Document | None, page: str, url: str, longest: int) -> 
     return Page(Kind.ARTICLE, text, url, title or None, date=date)
 
 
-def read_text(text: str, url: str) -> Page:
-    text = text.strip()[:TEXT_CHARS]
+def read_text(text: str, url: str, longest: int = TEXT_CHARS) -> Page:
+    text = text.strip()
+    text = _relevant(text, text[:_TITLE_CHARS].partition("\n")[0], longest)
     if reason := wall_in(text) if text else _EMPTY:
         raise Unreadable(reason)
     return Page(Kind.ARTICLE, text, url)
@@ -56,6 +62,12 @@ def read_text(text: str, url: str) -> Page:
 def body_of(page: str) -> str:
     document = extracted(page)
     return ((document.text if document else None) or "")[:TEXT_CHARS]
+
+
+def opening_of(page: str) -> str:
+    """As many of a page's elements as can be read in a second or two."""
+    beyond = next(islice(_TAG.finditer(page), MOST_TAGS // 2, None), None)
+    return page[: beyond.start()] if beyond else page
 
 
 def require_simple(page: str) -> None:
@@ -94,6 +106,11 @@ def extracted(page: str | HtmlElement) -> Document | None:
         date_extraction_params={"extensive_search": False, "original_date": True},
     )
     return document if isinstance(document, Document) else None
+
+
+def _relevant(text: str, title: str, longest: int) -> str:
+    """Of a text past the limit, the opening and the lines nearest to its title."""
+    return excerpt(text[:REPORT_CHARS], title[:_TITLE_CHARS], longest)
 
 
 def _is_shell(text: str, title: str) -> bool:

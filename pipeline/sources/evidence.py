@@ -2,13 +2,12 @@
 
 import re
 from dataclasses import replace
-from itertools import islice
 
 from lxml.html import HtmlElement  # type: ignore[import-untyped]
 from trafilatura import load_html
 
 from pipeline.limits import TEXT_CHARS
-from pipeline.sources.article import MOST_TAGS, article_in, extracted, read_text, require_simple
+from pipeline.sources.article import article_in, extracted, opening_of, read_text, require_simple
 from pipeline.sources.fetcher import Response
 from pipeline.sources.page import Page, Unreadable
 from pipeline.sources.smallprint import small_print
@@ -16,7 +15,6 @@ from pipeline.sources.tables import LINE_END, write_out_tables
 
 TYPES = ("text/html", "application/xhtml+xml", "text/plain")
 _PAGE_CHARS = 2 * TEXT_CHARS
-_TAG = re.compile(r"<[a-zA-Z]")
 _SPACE = re.compile(r"[\s\x00-\x1f\ufffe\uffff]+")
 _WIKI_CLUTTER = ("reference", "references", "mw-editsection", "navbox", "hatnote", "sidebar")
 _UNSHOWN = "//table//style|//table//script|//table//*[@hidden or contains(@style, 'display:none')]"
@@ -27,14 +25,13 @@ def read_evidence(response: Response) -> Page:
     if response.status != 200 or response.content_type not in TYPES:
         raise Unreadable("it gave no web page")
     if response.content_type == "text/plain":
-        page = read_text(response.text(), response.url)
+        page = read_text(response.text(), response.url, _PAGE_CHARS)
         return replace(page, text=_unwrapped(page.text))
     return read_markup(response.text(), response.url)
 
 
 def read_markup(markup: str, url: str) -> Page:
-    if beyond := next(islice(_TAG.finditer(markup), MOST_TAGS // 2, None), None):
-        markup = markup[: beyond.start()]
+    markup = opening_of(markup)
     require_simple(markup)
     tree = load_html(markup if "<html" in markup[:5000].lower() else f"<html>{markup}")
     if tree is None:

@@ -10,10 +10,10 @@ from ipaddress import IPv6Address, ip_address, ip_network
 
 import aiohttp
 from aiohttp import AddrInfoType
-from bs4 import UnicodeDammit
 from yarl import URL
 
 from pipeline.limits import IMAGE_BYTES, PAGE_BYTES
+from pipeline.sources.charsets import decoded, opening
 
 REDIRECTS = 5
 _REDIRECTING = (301, 302, 303, 307, 308)
@@ -43,9 +43,7 @@ class Response:
     body: bytes
 
     def text(self) -> str:
-        declared = [self.charset] if self.charset else []
-        markup = UnicodeDammit(self.body, declared, is_html=True, user_encodings=["utf-8"])
-        return markup.unicode_markup or ""
+        return decoded(self.body, self.charset)
 
 
 def is_public(address: str) -> bool:
@@ -176,8 +174,7 @@ async def _body(reply: aiohttp.ClientResponse, skim: Collection[str] | None) -> 
     async for chunk in reply.content.iter_chunked(2**16):
         body += chunk
         if len(body) > limit and skim:
-            # Half a character would make the whole body fail as UTF-8.
-            return bytes(body[:limit].rstrip(bytes(range(128, 256))))
+            return opening(bytes(body), limit)
         if len(body) > limit:
             raise FetchError(f"it is larger than the limit of {limit // 2**20} MB")
     return bytes(body)

@@ -104,3 +104,10 @@ async def test_as_of_hides_later_reports_and_rulings(court):
 async def test_too_many_reports_are_refused(court):
     with pytest.raises(Refused, match="301 reports"):
         await court.check(SIGNED, reports=[Report("A report.")] * (REPORTS + 1))
+
+
+async def test_words_too_long_for_a_claim_do_not_cost_the_link_its_check(online, web):
+    ramble = "and then we talked about it for ages " * 135
+    assert (await card(online, ramble + web.serve("/story", STORY))).judgement.claim == BRIDGE
+    with pytest.raises(Refused, match="the limit is 1,000"):
+        await online.check(ramble)

@@ -37,9 +37,33 @@ async def test_a_plain_text_file_is_read(gatherer, web):
     assert (await gatherer.read_link(web.serve("/a.txt", CLAIM, "text/plain"))).text == CLAIM
 
 
-async def test_a_very_long_page_is_cut(gatherer, web):
-    page = await gatherer.read_link(web.serve("/a.txt", f"{CLAIM}\n" * 9_000, "text/plain"))
-    assert len(page.text) == TEXT_CHARS
+@pytest.mark.parametrize("kind", ["text/plain", "text/html"])
+async def test_a_very_long_page_keeps_its_opening_and_what_its_title_is_about(gatherer, web, kind):
+    lines = [f"Item {n} was noted, and the meeting moved on. " * 5 for n in range(1_100)]
+    lines = ["The meeting opened at nine.", *lines, CLAIM, "The meeting closed at noon."]
+    body = article("Bus fares", *lines) if kind == "text/html" else "\n".join(["Bus fares", *lines])
+    assert len(body) > 250_000
+    text = (await gatherer.read_link(web.serve("/a", body, kind))).text
+    assert lines[0] in text and CLAIM in text and len(text) <= TEXT_CHARS
+
+
+async def test_a_page_of_too_many_elements_is_read_as_far_as_the_limit(gatherer, web):
+    page = article("Fares", CLAIM).replace("</body>", "<i></i>" * 190_000)
+    assert CLAIM in (await gatherer.read_link(web.serve("/a", page))).text
+
+
+@pytest.mark.parametrize(
+    ("head", "kind"),
+    [
+        ('<meta charset="windows-1252">', "text/html"),
+        ('<meta charset="iso-8859-1">', "text/html"),
+        ("", "text/html; charset=ISO-8859-1"),
+    ],
+)
+async def test_a_page_in_a_western_encoding_is_read(gatherer, web, head, kind):
+    text = "The café’s fares rose to €3 in March."
+    link = web.serve("/a", article("Fares", text, head=head).encode("cp1252"), kind)
+    assert text in (await gatherer.read_link(link)).text
 
 
 async def test_a_linked_page_gives_no_table_or_small_print_to_take_for_claims(gatherer, web):

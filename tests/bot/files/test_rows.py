@@ -166,6 +166,49 @@ def test_a_report_is_a_text_a_page_or_a_table(saved):
     assert read_reports(saved(f"text;url\n{text};{URL}")) == [Report(text, URL)]
 
 
+def test_a_poor_report_costs_only_what_cannot_be_read_of_it(saved, caplog):
+    reports = [
+        {"text": "Fares\0 rose."},
+        {"text": "Cut short \ud83d", "url": ["a"], "date": "last spring"},
+        {"text": {"body": "Nested."}},
+        {"url": URL},
+        None,
+        {"text": "Fares fell.", "url": URL},
+    ]
+    kept = [Report("Fares rose."), Report("Cut short \ufffd"), Report("Fares fell.", URL)]
+    batch = saved(json.dumps({"claim": "A.", "reports": reports}), "batch.jsonl")
+    assert list(read_batch(batch)) == [BatchRow(None, Claim("A."), tuple(kept))]
+    assert "Report 2 is read without its date: line 1" in caplog.text
+    assert "Report 3 is left out" in caplog.text
+    assert read_reports(saved("\n".join(map(json.dumps, reports)), "reports.jsonl")) == kept
+    assert read_reports(saved("Fares\0 rose.", "a.txt"))[0].text == "Fares rose."
+
+
+def test_reports_are_refused_where_none_can_be_read(saved):
+    [row] = read_batch(saved('{"claim": "A.", "reports": [{"content": "B."}]}', "a.jsonl"))
+    assert 'no "text"' in row.error
+    with pytest.raises(Refused, match='line 1: "text" is missing'):
+        read_reports(saved('{"content": "B."}', "a.jsonl"))
+    with pytest.raises(Refused, match="not UTF-8"):
+        read_reports(saved("Fares rose.".encode("utf-16-le"), "a.txt"))
+
+
+def test_a_page_is_read_in_its_own_encoding_and_at_any_length(saved):
+    text = "The café’s fares rose to €3 on Monday, after a long debate in the council."
+    page = f'<html><head><meta charset="windows-1252"></head><body><article><p>{text}</p></article>'
+    page += '<i class="icon"></i>' * 190_000
+    assert read_reports(saved(page.encode("cp1252"), "a.html"))[0].text == text
+
+
+@pytest.mark.parametrize(
+    ("name", "called"),
+    [("a.docx", "a document"), ("a.xlsx", "a workbook"), ("a.zip", "compressed")],
+)
+def test_an_office_file_is_called_what_it_is(saved, name, called):
+    with pytest.raises(Refused, match=f"is {called}"):
+        read_factchecks(saved(b"PK\3\4\0\0", name))
+
+
 PIECES = [HEADER, ROW, OBJECT, "claim,reports,date", "name,handle,id,time,text", "9" * 30, "1e999"]
 PIECES += [*'\n\n\r\t,,;"[]{}:/\0-+', '{"claim":', '"reports":[', "null", "Ann", "12", "1/2/3 4pm"]
 FILES = st.lists(st.sampled_from(PIECES).map(str.encode) | st.binary(max_size=3), max_size=30)
