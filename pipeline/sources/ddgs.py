@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 import ddgs
+from ddgs.engines import ENGINES
 from ddgs.exceptions import DDGSException, TimeoutException
 
 from pipeline.sources.search import RESULTS, query_words, reports
@@ -13,7 +14,17 @@ from pipeline.sources.service import Pace, SourceError
 from pipeline.types import Report
 
 # The default leads with Wikipedia, which is searched directly, and the model-written Grokipedia.
-_ENGINES = {"text": "duckduckgo,brave,mojeek,startpage,yahoo", "news": "auto"}
+_ENGINES = {
+    "text": ("duckduckgo", "brave", "mojeek", "startpage", "yahoo"),
+    "news": ("duckduckgo", "yahoo", "bing"),
+}
+_MISDATED = "bing"
+"""The library reads its "45 minutes ago" and "45 years ago" alike, as 45 days."""
+_ENOUGH = RESULTS // 2
+_HEAD_START = 0.15
+"""The share of the timeout that an engine gets before the next is asked as well."""
+
+_Row = dict[str, Any]
 
 
 class Ddgs:
@@ -36,35 +47,65 @@ class Ddgs:
         else:
             await self._pace.turn(self._timeout / 2)
         threads, kinds = (self._spare_threads, ["text"]) if spare else (self._threads, [*_ENGINES])
-        loop, query = asyncio.get_running_loop(), self.phrased(claim)
-        asked = [loop.run_in_executor(threads, self._ask, kind, query) for kind in kinds]
+        query = self.phrased(claim)
+        found: dict[str, list[_Row]] = {kind: [] for kind in kinds}
+        asked = [asyncio.create_task(self._fill(found[k], threads, k, query)) for k in kinds]
         try:
             # One slow kind of search must not cost the results of the other.
-            await asyncio.wait(asked, timeout=0.9 * self._timeout)
+            done, _ = await asyncio.wait(asked, timeout=0.9 * self._timeout)
         finally:
-            found = [future.result() for future in asked if future.done()]
-            for future in asked:
-                future.cancel()
-        if not any(found):
+            for task in asked:
+                task.cancel()
+        errors = [error for task in done if (error := task.exception())]
+        if not any(found.values()):
             # The library reports being blocked and finding nothing alike. A web search for bare
             # words nearly always finds something, so nothing counts as a failure.
-            raise SourceError("it found nothing, was blocked or timed out")
+            raise errors[0] if errors else SourceError("it found nothing, was blocked or timed out")
         return [
             report
-            for rows in zip_longest(*found)
+            for rows in zip_longest(*found.values())
             for row in filter(None, rows)
             for report in reports(
-                str(row.get("url") or row.get("href") or ""),
+                _link(row),
                 str(row.get("title") or ""),
                 str(row.get("body") or ""),
                 str(row.get("date") or ""),
             )
         ]
 
-    def _ask(self, kind: str, query: str) -> list[dict[str, Any]]:
+    async def _fill(self, rows: list[_Row], threads: Executor, kind: str, query: str) -> None:
+        """Ask engine after engine until there are enough rows, leaving a slow one to catch up.
+
+        Given several engines at once, the library gives nothing until the slowest has answered.
+        """
+        loop = asyncio.get_running_loop()
+        # For a name that it has dropped, the library would ask every engine.
+        engines = [name for name in _ENGINES[kind] if name in ENGINES[kind]]
+        waiting: set[asyncio.Future[list[_Row]]] = set()
+        try:
+            while len(rows) < _ENOUGH and (engines or (waiting and not rows)):
+                if engines:
+                    engine = engines.pop(0)
+                    waiting.add(loop.run_in_executor(threads, self._ask, kind, engine, query))
+                done, waiting = await asyncio.wait(
+                    waiting, timeout=_HEAD_START * self._timeout, return_when="FIRST_COMPLETED"
+                )
+                for future in done:
+                    links = set(map(_link, rows))
+                    rows += [row for row in future.result() if _link(row) not in links]
+        finally:
+            for future in waiting:
+                future.cancel()
+
+    def _ask(self, kind: str, engine: str, query: str) -> list[_Row]:
         client = ddgs.DDGS(timeout=max(1, int(self._timeout / 2)))
         search = client.news if kind == "news" else client.text
         try:
-            return search(query, max_results=RESULTS, backend=_ENGINES[kind])
+            rows = search(query, max_results=RESULTS, backend=engine)
         except (DDGSException, TimeoutException):
             return []
+        return [row | {"date": None} for row in rows] if engine == _MISDATED else rows
+
+
+def _link(row: _Row) -> str:
+    return str(row.get("url") or row.get("href") or "")

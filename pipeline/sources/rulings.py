@@ -4,7 +4,7 @@ import re
 
 from pipeline.types import Rating
 
-# Whole labels only: "Not true" and "True, but misleading" both contain "true". Labels such as
+# Whole findings only: "Not true" and "True, but misleading" both contain "true". Labels such as
 # "Missing context", "Satire" and "Unproven" do not say how true a statement is, so they are absent.
 _LABELS = {
     Rating.TRUE: "true, correct, accurate, correct attribution",
@@ -13,11 +13,14 @@ _LABELS = {
     Rating.MOSTLY_FALSE: "mostly false, barely true, largely false, three pinocchios",
     Rating.FALSE: "false, fake, incorrect, wrong, not true, untrue, hoax, scam, fabricated, "
     "altered, altered photo, altered image, altered video, miscaptioned, misattributed, "
-    "incorrect attribution, four pinocchios",
+    "incorrect attribution, four pinocchios, inaccurate, fake news, hoax alert, ai generated",
     Rating.PANTS_FIRE: "pants fire, pants on fire",
 }
 FLIPS = ("no-flip", "half-flip", "full-flop")
 """PolitiFact's ratings of consistency, which say nothing about truth."""
+_SUBJECT = re.compile(r"^(?:this|that|these|the)(?: claims?)? (?:is|are) ", re.IGNORECASE)
+_FINDING_ENDS = re.compile(r"[.!:] ")
+_QUALIFIED = re.compile(r"\b(?:but|however|although|though|false|misleading)\b", re.IGNORECASE)
 
 
 def _letters(label: str) -> str:
@@ -30,8 +33,15 @@ _FLIPS = {_letters(flip): flip for flip in FLIPS}
 
 
 def parse_ruling(label: str) -> Rating | None:
-    """The rating that a label means, in any case or punctuation; None for flips and unknowns."""
-    return _RATINGS.get(_letters(label))
+    """The rating that a label means, in any case or punctuation; None for flips and unknowns.
+
+    A label may go on to explain itself, as Full Fact's do: "False. The video is from 2019."
+    """
+    if whole := _RATINGS.get(_letters(label)):
+        return whole
+    finding, *reasons = _FINDING_ENDS.split(" ".join(label.split()), maxsplit=1)
+    rating = _RATINGS.get(_letters(_SUBJECT.sub("", finding)))
+    return None if rating is Rating.TRUE and any(map(_QUALIFIED.search, reasons)) else rating
 
 
 def ruling_name(label: str) -> str:

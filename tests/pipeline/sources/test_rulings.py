@@ -13,6 +13,12 @@ from pipeline.types import Rating
         ("MOSTLY_TRUE", Rating.MOSTLY_TRUE),
         ("Mixture", Rating.HALF_TRUE),
         ("Not true.", Rating.FALSE),
+        *((label, Rating.FALSE) for label in ("Inaccurate", "AI-generated", "Fake News")),
+        ("Hoax Alert", Rating.FALSE),
+        ("False. The video is from 2019, but it is real.", Rating.FALSE),
+        ("Incorrect.\nThe true figure is 12%.", Rating.FALSE),
+        ("This is not true. No such law exists.", Rating.FALSE),
+        ("Correct. Fares rose by 5%.", Rating.TRUE),
         *((rating.label, rating) for rating in Rating),
         *((rating.value, rating) for rating in Rating),
     ],
@@ -29,6 +35,19 @@ def test_a_label_is_read_in_any_spelling(label, rating):
 def test_an_unknown_label_is_no_rating(label):
     assert parse_ruling(label) is None
     assert ruling_name(label) == label
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "True. But the rise came before she took office.",
+        "Missing context. The figure is false for Wales.",
+        "False claims about this have spread. This one holds.",
+        "True? We asked the council.",
+    ],
+)
+def test_a_sentence_that_opens_with_no_plain_finding_is_no_rating(label):
+    assert parse_ruling(label) is None
 
 
 def test_a_flip_is_named_but_is_no_rating():
