@@ -3,11 +3,12 @@
 import shutil
 from argparse import Namespace
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from importlib.util import find_spec
 
 import aiohttp
 
-from bot.cli.opening import database, missing_models, ready_court
+from bot.cli.opening import database_to_read, missing_models, ready_court
 from bot.court.pause import Pause
 from bot.discord.invite import TokenProblem, check_token, invite_url
 from bot.evidence.probes import Probe, probe
@@ -19,11 +20,15 @@ from bot.wording import counted
 from bot.x.doctor import check_keys
 from bot.x.transport import Keys
 from bot.x.trouble import XTrouble
-from pipeline.exfake.shipped import shipped_rulings
+from pipeline.exfake.shipped import shipped_accounts, shipped_rulings
 from pipeline.limits import Refused
 from pipeline.models import TAGGER
+from pipeline.types import Account
+from storage import integrity
+from storage.accounts import Accounts
 from storage.database import StorageError
 from storage.factchecks import FactChecks
+from storage.readonly import is_read_only
 
 _MARKS = {True: "ok", None: "note", False: "FAIL"}
 _LEAST_DISK = 200 * 2**20
@@ -51,25 +56,35 @@ async def _findings(args: Namespace, settings: Settings) -> AsyncIterator[Probe]
     async for finding in _discord(settings, secrets.discord_token):
         yield finding
     yield await _x(settings)
-    for finding in await probe(settings.sources, secrets.google_key):
+    for finding in await probe(settings.sources, secrets.google_key, await _accounts(settings)):
         yield finding
 
 
 async def _storage(settings: Settings) -> AsyncIterator[Probe]:
-    folder = settings.storage.directory
+    folder, path = settings.storage.directory, settings.storage.database
     try:
-        async with database(settings) as db:
+        async with database_to_read(settings) as db:
+            rebuilt = await integrity.rebuild_corrupt_indexes(db.path)
             problems = await db.problems()
             async with db.transaction():
                 rulings, paused = await FactChecks(db).count(), await Pause(db).get()
     except StorageError as error:
         yield Probe("database", False, str(error))
         return
+    read_only = is_read_only(path)
     if problems:
-        yield Probe("database", False, f"{db.path} is damaged ({problems[0]}). Restore a backup.")
+        yield Probe("database", False, f"{path} is damaged ({problems[0]}). Restore a backup.")
+    elif read_only:
+        remedy = "Check its owner and permissions; `export` and `backup` work meanwhile"
+        yield Probe("database", False, f"{path} is whole, but read-only. {remedy}.")
     else:
         running = "a bot is running on it" if is_running(folder) else "no bot is running on it"
-        yield Probe("database", True, f"{db.path} is sound; {running}")
+        yield Probe("database", True, f"{path} is sound; {running}")
+    if rebuilt and read_only:
+        remedy = "`doctor` rebuilds it once the folder can be written"
+        yield Probe("full-text index", False, f"it is corrupt; {remedy}")
+    elif rebuilt:
+        yield Probe("full-text index", None, "it was corrupt, and is rebuilt with nothing lost")
     if (free := shutil.disk_usage(folder).free) < _LEAST_DISK:
         yield Probe("disk", False, f"only {free // 2**20} MB is free in {folder}. Free some space.")
     if paused:
@@ -78,6 +93,16 @@ async def _storage(settings: Settings) -> AsyncIterator[Probe]:
         yield Probe("fact-checks", True, f"{rulings:,} in the index")
     else:
         yield Probe("fact-checks", None, "few so far; `claimcourt import factchecks` adds more")
+
+
+async def _accounts(settings: Settings) -> list[Account]:
+    """The database's own line has already said why the imported ones may be missing."""
+    accounts = list(shipped_accounts())
+    if settings.sources.online:
+        with suppress(StorageError):
+            async with database_to_read(settings) as db:
+                accounts += await Accounts(db).all()
+    return accounts
 
 
 async def _models(settings: Settings) -> Probe:

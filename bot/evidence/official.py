@@ -15,7 +15,6 @@ from pipeline.exfake.statements import gist, search_words
 from pipeline.sources.bluesky import author_feed
 from pipeline.sources.feeds import press_releases, read_feed
 from pipeline.sources.search import keywords
-from pipeline.sources.service import Pace, Service
 from pipeline.sources.wikidata import official_accounts
 from pipeline.sources.x import XReader
 from pipeline.types import Account, Claim, Post
@@ -27,6 +26,7 @@ Run = Callable[..., Awaitable[Any]]
 OnDeleted = Callable[[str, list[str]], Awaitable[object]]
 
 _SOURCES = {"x": "X accounts", "bluesky": "Bluesky", "rss": "press feeds"}
+_HOMES = {"x": "https://x.com/", "bluesky": "https://bsky.app/"}
 _POSTS = 20
 _ACCOUNTS = 10
 _LOOKUPS = 3
@@ -51,6 +51,7 @@ class OfficialAccounts:
         on_deleted: OnDeleted | None,
     ) -> None:
         self.x: XReader | None = None
+        self._settings = settings
         self._db = db
         self._accounts = Accounts(db)
         self._posts = Posts(db)
@@ -82,7 +83,8 @@ class OfficialAccounts:
 
     async def poll(self, inquiry: Inquiry) -> None:
         for account in await self._accounts.watched(self._clock()):
-            await self._refresh(account, dt.timedelta.min, inquiry)
+            if not is_blocked(account, self._settings):
+                await self._refresh(account, dt.timedelta.min, inquiry)
 
     async def purge(self, inquiry: Inquiry) -> None:
         """Drop what no open check needs, and what X has deleted or has not vouched for in time."""
@@ -101,7 +103,7 @@ class OfficialAccounts:
             accounts += (await self._link(claim.speaker, directory)).accounts
         lookups = (self._look_up(name, inquiry) for name in named.unlinked[:_LOOKUPS])
         accounts += [account for found in await asyncio.gather(*lookups) for account in found]
-        return _distinct(accounts)[:_ACCOUNTS]
+        return [a for a in _distinct(accounts) if not is_blocked(a, self._settings)][:_ACCOUNTS]
 
     async def _link(self, text: str, directory: tuple[Account, ...]) -> Entities:
         key = (text, hash(directory))
@@ -149,9 +151,7 @@ class OfficialAccounts:
             return posts, posts[-1].id if posts else None
         if account.platform == "bluesky" and self._outside.bluesky:
             return await author_feed(self._outside.bluesky, account, polled), None
-        # With no address of its own a service is guarded: anyone can edit a feed's on Wikidata.
-        press = Service(account.name, "", self._outside.fetcher, Pace(0))
-        items, cursor = await read_feed(press, account.handle, cursor)
+        items, cursor = await read_feed(self._outside.press(), account.handle, cursor)
         return press_releases(items, account), cursor
 
     async def _purge_deleted(self, among: Sequence[str] | None, inquiry: Inquiry) -> set[str]:
@@ -167,6 +167,11 @@ class OfficialAccounts:
         await self._posts.remove("x", gone)
         await self._posts.confirm("x", ids, now)
         return gone
+
+
+def is_blocked(account: Account, settings: SourceSettings) -> bool:
+    """Whether an account publishes on a blocked site. A feed's handle is its address."""
+    return settings.blocks(_HOMES.get(account.platform, account.handle))
 
 
 def _distinct(accounts: Sequence[Account]) -> list[Account]:

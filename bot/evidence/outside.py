@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from bot.evidence.failures import FailureLog, reason_for
 from bot.settings.sources import SourceSettings
 from pipeline.sources.ddgs import Ddgs
 from pipeline.sources.fetcher import Fetcher
@@ -29,6 +30,7 @@ class Outside:
 
     def __init__(self, settings: SourceSettings) -> None:
         self.timeout = settings.timeout.total_seconds()
+        self.failures = FailureLog()
         self.fetcher = fetcher = Fetcher(
             timeout=self.timeout,
             allowed=settings.allow_hosts,
@@ -36,7 +38,7 @@ class Outside:
             online=settings.online,
         )
         # Scraping cannot be interrupted, so it has threads of its own to hang in.
-        self._threads = ThreadPoolExecutor(8, thread_name_prefix="search")
+        self._threads = ThreadPoolExecutor(24, thread_name_prefix="search")
         self._spare_threads = ThreadPoolExecutor(3, thread_name_prefix="extra-search")
         # One limit covers Wikipedia's searches, its articles and Wikidata.
         self.wikimedia = Pace(60 / 200, 20) if settings.contact else Pace(60 / 10, 10)
@@ -55,10 +57,10 @@ class Outside:
         self.wikidata = service("Wikidata", settings.wikidata_url, self.wikimedia)
         self.bluesky = service("Bluesky", settings.bluesky_url, Pace(0.2, 20))
         self.google = service(GOOGLE, settings.google_url, Pace(0.2, 20))
-        self.politifact = service("PolitiFact", settings.politifact_url, Pace(delay), patience)
-        self.feeds = [
-            Service(site_of(url), url, fetcher, Pace(delay), patience) for url in settings.feeds
-        ]
+        politifact = "" if settings.blocks(settings.politifact_url) else settings.politifact_url
+        self.politifact = service("PolitiFact", politifact, Pace(delay), patience)
+        feeds = (url for url in settings.feeds if not settings.blocks(url))
+        self.feeds = [Service(site_of(url), url, fetcher, Pace(delay), patience) for url in feeds]
         # Links are users' input, so whether they are read is the fetcher's decision.
         self.oembed = Service("X oEmbed", settings.oembed_url, fetcher, Pace(0.5, 20))
         if not settings.online:
@@ -67,6 +69,10 @@ class Outside:
         scarce = None if settings.contact else searches["wikipedia"]
         self.roomy_searches = [search for search in self.searches if search is not scarce]
 
+    def press(self) -> Service:
+        """For one press feed. With no address it is guarded: anyone can edit one on Wikidata."""
+        return Service("press feed", "", self.fetcher, Pace(0))
+
     async def within_time(self, call: Awaitable[Found]) -> Found:
         try:
             return await asyncio.wait_for(call, self.timeout)
@@ -74,6 +80,7 @@ class Outside:
             raise SourceError(f"it did not answer within {self.timeout:g} seconds") from None
 
     async def close(self) -> None:
+        self.failures.count(after=0)
         for threads in (self._threads, self._spare_threads):
             threads.shutdown(wait=False, cancel_futures=True)
         await self.fetcher.close()
@@ -101,13 +108,11 @@ class Inquiry:
         """What the source said, or None where it failed. Either is recorded for /status."""
         try:
             found = await self._outside.within_time(call)
-        except SourceError as error:
-            log.warning("%s failed: %s", source, error)
-            reason = str(error)
         except Exception as error:
-            log.exception("%s failed unexpectedly", source)
-            reason = f"unexpected {type(error).__name__}; see the log"
+            self._outside.failures.failed(log, source, error)
+            reason = reason_for(error)
         else:
+            self._outside.failures.count()
             await self._cursors.succeeded(source, self._clock())
             return found
         self.missed(source)

@@ -97,8 +97,8 @@ class ResultPages:
             return
         except (FetchError, Refused, TimeoutError) as error:
             log.debug("A result keeps its snippet: %r", error)
-        except Exception:
-            log.exception("Reading a result failed unexpectedly")
+        except Exception as error:
+            self._outside.failures.failed(log, "Reading a result", error)
         finally:
             del self._visiting[url]
         self._visits[url] = visit

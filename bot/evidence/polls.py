@@ -5,6 +5,7 @@ import datetime as dt
 import logging
 from collections.abc import Awaitable, Callable
 
+from bot.evidence.failures import reason_for
 from bot.evidence.gathering import Gatherer
 from bot.evidence.known import KnownClaims
 from pipeline.claims.links import canonical
@@ -20,6 +21,7 @@ from pipeline.sources.service import Refusal, Service, SourceError
 from pipeline.types import FactCheck
 from storage.crawl import Crawl, Visit
 from storage.cursors import Cursors
+from storage.database import StorageError
 
 log = logging.getLogger("bot.polls")
 Job = Callable[[], Awaitable[None]]
@@ -129,6 +131,10 @@ class Polls:
                     break
             except SourceError as error:
                 await self._unanswered(site, visit, error, news=news)
+            except Exception:
+                # Left first in the queue, the page would keep every later one from being read.
+                await self._postpone(visit)
+                raise
             else:
                 await self._crawl.done(visit.url, news=news)
         return await self._crawl.failing(site.base, news=news)
@@ -184,10 +190,13 @@ class Polls:
     async def _reporting(self, name: str, work: Awaitable[int]) -> None:
         try:
             waiting = await work
-        except SourceError as error:
-            log.warning("%s failed: %s", name, error)
-            if await self._cursors.failed(name, str(error)) == _FAILURES_BEFORE_ALERT:
-                await self._on_alert(name, f"{name} keeps failing: {error}. The bot keeps trying.")
+        except StorageError:
+            raise
+        except Exception as error:
+            self._outside.failures.failed(log, name, error)
+            reason = reason_for(error)
+            if await self._cursors.failed(name, reason) == _FAILURES_BEFORE_ALERT:
+                await self._on_alert(name, f"{name} keeps failing: {reason}. The bot keeps trying.")
             return
         await self._cursors.succeeded(name, self._clock())
         if waiting:

@@ -26,7 +26,7 @@ async def rankings(claim: str, outside: Outside, inquiry: Inquiry) -> list[list[
         # In a thread, since the first call loads a dictionary.
         others = await asyncio.to_thread(other_queries, claim)
         extra = [
-            asyncio.create_task(_spare(search, query))
+            asyncio.create_task(_spare(search, query, outside))
             for search in outside.roomy_searches
             for query in _distinct(search, claim, others)
         ]
@@ -47,11 +47,11 @@ def _distinct(search: Search, claim: str, others: list[str]) -> list[str]:
     return list(sent.values())[1 : 1 + _EXTRA_QUERIES]
 
 
-async def _spare(search: Search, query: str) -> list[Report]:
+async def _spare(search: Search, query: str, outside: Outside) -> list[Report]:
     try:
         return await search.search(query, spare=True)
     except SourceError as error:
         log.debug("%s left out an extra query: %s", search.name, error)
-    except Exception:
-        log.exception("%s failed unexpectedly on an extra query", search.name)
+    except Exception as error:
+        outside.failures.failed(log, search.name, error)
     return []

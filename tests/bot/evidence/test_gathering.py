@@ -9,9 +9,11 @@ from pydantic import ValidationError
 
 from bot.evidence.probes import probe
 from bot.settings.sources import SourceSettings
-from pipeline.types import Claim, Evidence, Rating, Report
+from pipeline.sources.service import SourceError
+from pipeline.sources.wikidata import official_accounts
+from pipeline.types import Account, Claim, Evidence, Rating, Report
 from storage.cursors import Cursors
-from tests.fakeweb import rss
+from tests.fakeweb import article, claim_review, rss
 
 CLAIM = Claim("Bus fares doubled in March.")
 RESULT = {"url": "https://news.example/a", "title": "Fares", "content": "Fares <b>rose</b>."}
@@ -170,6 +172,51 @@ async def test_doctor_hears_from_each_source_and_learns_the_remedy(web):
 
 
 @pytest.mark.parametrize(
+    ("page", "status", "ok"),
+    [
+        (claim_review(CLAIM.text, "False"), 200, True),
+        (article("An essay", CLAIM.text), 200, None),
+        ("Robots are not welcome.", 403, False),
+    ],
+    ids=["markup", "no markup", "blocked"],
+)
+async def test_doctor_reads_the_pages_behind_a_feed(web, page, status, ok):
+    links = [web.serve(f"/{n}", page, status=status) for n in range(5)]
+    if ok:
+        web.serve("/0", article("An essay", CLAIM.text))
+    feed = web.serve("/feed", rss([(link, "A", "", None) for link in links]))
+    probes = {found.source: found.ok for found in await probe(web.settings(feeds=(feed,)))}
+    assert probes["127.0.0.1"] is ok and not web.asked("/3")
+
+
+async def test_doctor_tries_oembed_and_press_feeds(web, clock):
+    feeds = {
+        "Town": web.serve("/town", rss([(web.url, "Fares stay", "", clock())])),
+        "Undated": web.serve("/undated", rss([(web.url, "Fares stay", "", None)])),
+        "Gone": f"{web.url}/gone",
+        "Blocked": f"http://localhost:{web.port}/blocked",
+    }
+    accounts = [Account(name, "rss", feed) for name, feed in feeds.items()]
+    settings = web.settings(block_sites=("localhost",))
+    probes = await probe(settings, accounts=accounts)
+    press = {p.detail.partition("'s press feed")[0]: p.ok for p in probes if "press" in p.detail}
+    assert press == {"Town": True, "Undated": False, "Gone": False}
+    assert [p.ok for p in probes if p.source == "X oEmbed"] == [False]
+    web.tweets["20"] = ("jack", "Hello.")
+    assert [p.ok for p in await probe(settings) if p.source == "X oEmbed"] == [True]
+
+
+async def test_wikipedia_and_wikidata_share_one_rate_limit(make_gatherer, web):
+    outside = make_gatherer(search=("wikipedia",), contact="", timeout="2s").outside
+    for _ in range(5):
+        await outside.searches[0].search(CLAIM.text)
+        await official_accounts(outside.wikidata, "Eastbrook")
+    with pytest.raises(SourceError, match="rate limit"):
+        await official_accounts(outside.wikidata, "Eastbrook")
+    assert len(web.requests) == 10
+
+
+@pytest.mark.parametrize(
     ("values", "named"),
     [
         ({"search": ["searxng"]}, "searxng_url must be set"),
@@ -180,6 +227,7 @@ async def test_doctor_hears_from_each_source_and_learns_the_remedy(web):
         ({"prefer_sites": ["www.a.org"], "block_sites": ["a.org"]}, "both name"),
         ({"pages": -1}, "pages"),
         ({"contact": "a\r\nCookie: b"}, "contact"),
+        ({"contact": "josé@example.org"}, "no accents"),
     ],
 )
 def test_a_bad_setting_is_named(values, named):

@@ -90,6 +90,18 @@ async def test_a_press_feed_is_read_conditionally_and_only_dated_items(gatherer,
     assert "If-None-Match" in web.asked("/press")[1].headers
 
 
+async def test_an_account_on_a_blocked_site_is_not_polled(make_gatherer, web, db, clock):
+    items = [("https://transit.example/1", "Night routes stay", "", clock())]
+    await Accounts(db).add([BLUESKY, Account(NAME, "rss", web.serve("/press", rss(items)))])
+    assert texts(await make_gatherer().posts(CLAIM))
+    clock.advance(hours=1)
+    web.requests.clear()
+    blocking = make_gatherer(block_sites=("127.0.0.1", "bsky.app"))
+    await blocking.official.poll(blocking.inquiry())
+    assert not texts(await blocking.posts(CLAIM))
+    assert not (web.asked("/press") or web.asked(AUTHOR_FEED))
+
+
 async def test_a_feed_address_is_guarded_like_a_link(make_gatherer, web, db):
     await Accounts(db).add([Account(NAME, "rss", web.serve("/press", rss([])))])
     assert (await make_gatherer(allow_hosts=()).posts(CLAIM)).failed == ("press feeds",)

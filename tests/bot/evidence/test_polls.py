@@ -5,6 +5,7 @@ import pytest
 
 from bot.evidence.known import KnownClaims
 from bot.evidence.polls import Polls
+from pipeline.sources import politifact
 from pipeline.types import FactCheck, Rating
 from storage.cursors import Cursors
 from tests.fakeweb import article, claim_review, rss, statement_block
@@ -215,3 +216,21 @@ async def test_every_job_runs_and_none_is_scheduled_with_no_web(start, web, hear
     assert (heard.rulings, heard.alerts) == ([LIBRARIES], [])
     monkeypatch.setenv("CLAIMCOURT_NO_WEB", "1")
     assert start().jobs() == []
+
+
+async def test_a_fact_checker_on_a_blocked_site_is_not_polled(start, web):
+    polls = start(feeds=(web.serve("/feed", rss([])),), block_sites=("127.0.0.1",))
+    for job in (polls.politifact, polls.backfill, polls.feeds):
+        await job()
+    assert not web.requests
+
+
+async def test_a_page_that_meets_a_bug_holds_up_no_other(start, web, known, monkeypatch, caplog):
+    first, second = web.rule(LIBRARIES, "False"), web.rule(FARES, "True")
+    read = politifact.read_ruling
+    monkeypatch.setattr(politifact, "read_ruling", lambda p, u: {first: read}[u](p, u))
+    polls = start()
+    for _ in range(2):
+        await polls.politifact()
+    assert await known.by_url(first) and not await known.by_url(second)
+    assert "unexpected KeyError" in caplog.text and "Traceback" not in caplog.text
