@@ -25,14 +25,26 @@ class StoredNotices:
         self._db = db
 
     async def add(
-        self, to: Destination, body: str, card: int | None, by: Person | None, now: dt.datetime
+        self,
+        to: Destination,
+        body: str,
+        card: int | None,
+        by: Person | None,
+        now: dt.datetime,
+        replaces: int | None = None,
     ) -> None:
+        """In place of an unsent notice, it keeps any wait that the platform set for that one."""
         person = Person(to.platform, to.id) if to.route is Route.DM else by
-        await self._db.execute(
-            """INSERT INTO outbox (platform, route, target, card, person, created, due, body)
-               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6, ?7)""",
-            (to.platform, to.route, to.id, card, person and person.key, now.timestamp(), body),
-        )
+        row = (to.platform, to.route, to.id, card, person and person.key, now.timestamp(), body)
+        async with self._db.transaction():
+            await self._db.execute(
+                """INSERT INTO outbox (platform, route, target, card, person, created, body, due)
+                   VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7,
+                           coalesce((SELECT due FROM outbox WHERE id = ?8), ?6))""",
+                (*row, replaces),
+            )
+            if replaces:
+                await self.remove(replaces)
 
     async def add_answer(self, request: int, now: dt.datetime) -> None:
         await self._db.execute(

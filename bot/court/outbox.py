@@ -77,22 +77,22 @@ class Outbox:
         card = body.card.id if isinstance(body, Update | Dispute) else None
         by = body.by if isinstance(body, Dispute) else None
         async with self._db.transaction():
+            replaces = None
             if isinstance(body, Update):
-                body = await self._merged(to, body)
-            await self._notices.add(to, encode(body), card, by, self._clock())
+                body, replaces = await self._merged(to, body)
+            await self._notices.add(to, encode(body), card, by, self._clock(), replaces)
             self._db.after_commit(self.kick)
 
-    async def _merged(self, to: Destination, update: Update) -> Update:
+    async def _merged(self, to: Destination, update: Update) -> tuple[Update, int | None]:
         """A step takes the place of one that is still unsent, as after a platform's outage."""
         if not (waiting := await self._notices.latest_about(update.card.id, to)):
-            return update
+            return update, None
         earlier = decode(_BODY, waiting[1])
         steps = isinstance(earlier, Update) and earlier.cause is update.cause is Cause.STEP
         # The earlier one may have arrived after all, so two changes must not cancel out.
         if not steps or (earlier.changed and update.changed):
-            return update
-        await self._notices.remove(waiting[0])
-        return replace(update, previous=earlier.previous)
+            return update, None
+        return replace(update, previous=earlier.previous), waiting[0]
 
     async def answer(self, request: int) -> None:
         await self._notices.add_answer(request, self._clock())

@@ -7,7 +7,7 @@ import pytest
 from bot.court.admission import Busy
 from bot.court.types import Alert, Answer, Person, TryLater, Undeliverable, Update, Viewer
 from tests.bot.conftest import Inbox
-from tests.bot.court.scene import ask, card, follow, later, request
+from tests.bot.court.scene import SIGNED, ask, card, follow, later, request, rule
 
 
 def raising(error):
@@ -40,7 +40,7 @@ async def test_a_send_that_fails_arrives_once_after_a_restart_with_the_same_nonc
     assert len(inbox.notices) == 1
 
 
-async def test_a_platform_s_own_wait_is_obeyed_and_updates_keep_their_order(court, inbox):
+async def test_a_platform_s_own_wait_is_obeyed_and_the_steps_that_waited_become_one(court, inbox):
     court.attach("chat", inbox)
     await follow(court, await card(court))
     inbox.trouble = raising(TryLater("rate limited", 2 * 86400))
@@ -49,6 +49,18 @@ async def test_a_platform_s_own_wait_is_obeyed_and_updates_keep_their_order(cour
     await later(court, days=1)
     assert not inbox.bodies(Update)
     await later(court, days=1)
+    assert [len(update.card.timeline) for update in inbox.bodies(Update)] == [3]
+
+
+async def test_updates_that_waited_keep_their_order(court, inbox):
+    court.attach("chat", inbox)
+    await follow(court, await card(court))
+    inbox.trouble = raising(TryLater("rate limited", 3600))
+    await later(court, hours=1)
+    inbox.trouble = lambda notice: None
+    await rule(court, SIGNED)
+    assert not inbox.bodies(Update)
+    await later(court, hours=1)
     assert [len(update.card.timeline) for update in inbox.bodies(Update)] == [2, 3]
 
 
