@@ -15,6 +15,7 @@ class Limit(StrEnum):
     QUOTA = "quota"
     COOLDOWN = "cooldown"
     DISPUTES = "disputes"
+    REPLIES = "replies"
 
 
 def hashed(person: Person) -> str:
@@ -31,6 +32,8 @@ _HOLD = (
         WHERE asker = :person GROUP BY place HAVING until > :now""",
     f"""SELECT '{Limit.DISPUTES}', place, :hashed, time, time + {DAY} FROM audit
         WHERE person = :person AND action = 'dispute' AND time + {DAY} > :now""",
+    f"""SELECT '{Limit.REPLIES}', 'x:x', :hashed, time, time + {DAY} FROM x_mentions
+        WHERE :platform = 'x' AND person = :id AND answered AND time + {DAY} > :now""",
 )
 
 
@@ -42,6 +45,8 @@ class UsedLimits:
         """Note the uses that still count, before the rows that show them are erased."""
         params = {
             "person": person.key,
+            "platform": person.platform,
+            "id": person.id,
             "hashed": hashed(person),
             "now": now.timestamp(),
             "midnight": now.timestamp() // DAY * DAY,

@@ -93,15 +93,15 @@ class XDrafts:
 
     async def add(self, draft: Draft) -> bool:
         """False if a draft with its key exists."""
-        rows = await self._db.execute(
+        added = await self._db.change(
             "INSERT OR IGNORE INTO x_drafts (key, kind, text, claim, person, mention, card, state,"
-            " created) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            " created) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 *(draft.key, draft.kind, draft.text, draft.claim, draft.person, draft.mention),
                 *(draft.card, draft.state, draft.created.timestamp()),
             ),
         )
-        return bool(rows)
+        return bool(added)
 
     async def unannounced(self) -> list[Draft]:
         """Pending drafts that reviewers have not been shown."""
@@ -120,9 +120,9 @@ class XDrafts:
     async def begin(self, id: int, text: str, now: dt.datetime) -> bool:
         """Record an attempt before it is made. False if the draft was dropped meanwhile."""
         return bool(
-            await self._db.execute(
+            await self._db.change(
                 "UPDATE x_drafts SET state = 'sending', text = ?, tried = ?"
-                " WHERE id = ? AND state IN ('approved', 'sending') RETURNING id",
+                " WHERE id = ? AND state IN ('approved', 'sending')",
                 (text, now.timestamp(), id),
             )
         )

@@ -66,11 +66,14 @@ class XMentions:
 
     async def set_card(self, id: str, card: int) -> list[str]:
         """Give a mention its card, and those unanswered beside it too. Returns their people."""
-        rows = await self._db.execute(
-            "UPDATE x_mentions SET card = ?2 WHERE card IS NULL AND (id = ?1 OR NOT answered"
-            " AND under = (SELECT under FROM x_mentions WHERE id = ?1)) RETURNING person",
-            (id, card),
+        chosen = (
+            "card IS NULL AND (id = :id OR NOT answered"
+            " AND under = (SELECT under FROM x_mentions WHERE id = :id))"
         )
+        params = {"id": id, "card": card}
+        async with self._db.transaction():
+            rows = await self._db.fetch(f"SELECT person FROM x_mentions WHERE {chosen}", params)
+            await self._db.execute(f"UPDATE x_mentions SET card = :card WHERE {chosen}", params)
         return [row[0] for row in rows]
 
     async def unseen(self, today: dt.date) -> list[str]:
@@ -97,6 +100,15 @@ class XMentions:
 
     async def older_than(self, time: dt.datetime) -> list[str]:
         return await self._ids("id FROM x_mentions WHERE time < ?", time.timestamp())
+
+    async def disown(self, person: str) -> None:
+        """A mention whose check outlives its asker stays, so that its post is still looked up."""
+        await self._db.execute(
+            "UPDATE x_mentions SET person = '', bystanders = '[]' WHERE person = ? AND EXISTS"
+            " (SELECT 1 FROM requests JOIN cards ON request = requests.id"
+            " WHERE platform = 'x' AND key = x_mentions.id)",
+            (person,),
+        )
 
     async def delete(self, ids: Collection[str]) -> None:
         """Delete mentions, with every draft that could quote what they brought."""

@@ -19,8 +19,8 @@ class XSpending:
 
     async def add(self, day: dt.date, purpose: str, dollars: float) -> None:
         await self._db.execute(
-            "INSERT INTO x_spending VALUES (?, ?, ?)"
-            " ON CONFLICT DO UPDATE SET dollars = round(dollars + excluded.dollars, 6)",
+            "INSERT INTO x_spending VALUES (?, ?, ?) ON CONFLICT (day, purpose)"
+            " DO UPDATE SET dollars = round(dollars + excluded.dollars, 6)",
             (day.isoformat(), purpose, dollars),
         )
 
@@ -32,8 +32,8 @@ class XSpending:
             await self._db.execute("DELETE FROM x_billed WHERE day < ?", (day.isoformat(),))
             dollars = 0.0
             for item, price in prices.items():
-                if await self._db.execute(
-                    "INSERT OR IGNORE INTO x_billed VALUES (?, ?) RETURNING item",
+                if await self._db.change(
+                    "INSERT OR IGNORE INTO x_billed VALUES (?, ?)",
                     (day.isoformat(), item),
                 ):
                     dollars += price

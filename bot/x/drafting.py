@@ -42,6 +42,8 @@ class Drafter:
         return None
 
     async def reply(self, mention: Mention, text: str, card: Card | None = None) -> None:
+        if not mention.person:
+            return  # its author has erased their data, and with it the record of their reply
         key = f"reply:{mention.id}"
         async with self._court.x_store.transaction():
             if card:

@@ -15,6 +15,7 @@ from bot.x.locating import Located, Locator, linked_posts, pointed_to
 from bot.x.posts import XPost
 from bot.x.trouble import Wait
 from pipeline.limits import Refused
+from storage.limits import Limit
 from storage.xmentions import Mention, Wish
 
 log = logging.getLogger(__name__)
@@ -140,10 +141,12 @@ class Inbox:
                 m.answered and m.id != mention.id and mention.time - m.time < DAY for m in others
             )
 
-        limits = self._court.settings.x
+        limits, used = self._court.settings.x, self._court.x_store.limits
+        erased = await used.count(Limit.REPLIES, viewer(mention.person), mention.time)
         return (
             answered(await self._mentions.under(mention.under)) >= limits.replies_per_post
-            or answered(await self._mentions.by(mention.person)) >= limits.replies_per_person
+            or answered(await self._mentions.by(mention.person)) + erased
+            >= limits.replies_per_person
         )
 
     async def _leave_unanswered(self, mention: Mention) -> None:

@@ -52,6 +52,7 @@ class Retention:
         if person.platform != PLATFORM:
             return
         await self._erase_posts(await self._mentions.written_by(person.id))
+        await self._mentions.disown(person.id)
         await self._erase([mention.id for mention in await self._mentions.by(person.id)])
         for draft in await self._drafts.to(person.id):
             await self._drafts.delete(draft.id)

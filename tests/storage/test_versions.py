@@ -16,7 +16,7 @@ TOO_NEW = re.compile(r"->>|-> '|\bRETURNING\b|ON CONFLICT\W+DO UPDATE|\bunixepoc
 
 def test_no_statement_needs_a_newer_sqlite_than_the_oldest():
     folder = Path(storage.__file__).parent
-    files = [*folder.glob("[!x]*.py"), *sorted(folder.glob("migrations/*.sql"))[2:]]
+    files = [*folder.glob("*.py"), *sorted(folder.glob("migrations/*.sql"))[2:]]
     assert [file.name for file in files if TOO_NEW.search(file.read_text("utf-8"))] == []
 
 

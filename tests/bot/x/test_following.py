@@ -108,6 +108,32 @@ async def test_forget_me_leaves_no_trace(bot, x):
     assert [await bot.holds(trace) for trace in traces] == [False] * 3
 
 
+async def test_a_follower_still_hears_after_the_asker_is_forgotten(bot, x):
+    x.users["ana"] = "424242424242"
+    x.post("ana", f"@{BOT} is this true?", parent=x.post("bo", RUMOUR))
+    await bot.after()
+    [reply] = x.replies
+    x.post("cy", "follow", parent=reply)
+    await bot.after()
+    x.dm("ana", "forget me")
+    await bot.after()
+    assert not await bot.holds("424242424242")
+    await bot.after(hours=1)
+    assert x.dms_to("cy")[-1].startswith("Looked again") and x.replies == [reply]
+    await bot.after(days=8)
+    assert not await bot.holds("Marlow")
+
+
+async def test_being_forgotten_does_not_renew_the_day_s_replies(start, x):
+    async with start(replies_per_person=1) as bot:
+        for hours, replies in ((1, 1), (24, 1), (1, 2)):
+            x.post("ana", f"@{BOT} {RUMOUR}")
+            await bot.after()
+            assert len(x.replies) == replies
+            x.dm("ana", "forget me")
+            await bot.after(hours=hours)
+
+
 async def test_a_history_is_the_authors_and_only_by_consent(bot, x):
     await bot.rule(RUMOUR, Rating.FALSE)
     for person in ("ana", "bo"):
