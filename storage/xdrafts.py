@@ -1,6 +1,8 @@
 """Everything that the bot says on X, from draft to sent. Reviewing needs no keys to X."""
 
 import datetime as dt
+import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -91,15 +93,15 @@ class XDrafts:
 
     async def add(self, draft: Draft) -> bool:
         """False if a draft with its key exists."""
-        rows = await self._db.execute(
+        added = await self._db.change(
             "INSERT OR IGNORE INTO x_drafts (key, kind, text, claim, person, mention, card, state,"
-            " created) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            " created) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 *(draft.key, draft.kind, draft.text, draft.claim, draft.person, draft.mention),
                 *(draft.card, draft.state, draft.created.timestamp()),
             ),
         )
-        return bool(rows)
+        return bool(added)
 
     async def unannounced(self) -> list[Draft]:
         """Pending drafts that reviewers have not been shown."""
@@ -118,9 +120,9 @@ class XDrafts:
     async def begin(self, id: int, text: str, now: dt.datetime) -> bool:
         """Record an attempt before it is made. False if the draft was dropped meanwhile."""
         return bool(
-            await self._db.execute(
+            await self._db.change(
                 "UPDATE x_drafts SET state = 'sending', text = ?, tried = ?"
-                " WHERE id = ? AND state IN ('approved', 'sending') RETURNING id",
+                " WHERE id = ? AND state IN ('approved', 'sending')",
                 (text, now.timestamp(), id),
             )
         )
@@ -138,6 +140,22 @@ class XDrafts:
         """The card that one of the bot's own posts showed."""
         row = await self._db.fetch_one("SELECT card FROM x_drafts WHERE posted = ?", (post,))
         return row[0] if row else None
+
+    async def posted_with(self, text: str, since: dt.datetime) -> bool:
+        """Whether a draft with this text is known to have arrived since then."""
+        row = await self._db.fetch_one(
+            "SELECT 1 FROM x_drafts WHERE posted IS NOT NULL AND text = ? AND tried >= ?",
+            (text, since.timestamp()),
+        )
+        return row is not None
+
+    async def posted_among(self, ids: Collection[str]) -> set[str]:
+        """Those posts or messages that some draft is known to have arrived as."""
+        rows = await self._db.fetch(
+            "SELECT posted FROM x_drafts WHERE posted IN (SELECT value FROM json_each(?))",
+            (json.dumps(list(ids)),),
+        )
+        return {row[0] for row in rows}
 
     async def to(self, person: str) -> list[Draft]:
         rows = await self._db.fetch("SELECT * FROM x_drafts WHERE person = ?", (person,))
