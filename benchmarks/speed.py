@@ -2,15 +2,17 @@
 
     python -m benchmarks.speed ../shared/data
 
-The plain way is DeBERTa-v3-base NLI in fp32 PyTorch over every snippet. The product is the whole
-of `Court.check`, with PolitiFact's rulings in its index. The untuned judge is the same code on the
-libraries' own fp32 forward passes. Each runs in a process of its own, so its memory is its own.
+The plain way reranks the 20 sentences that share most words with the claim, then has the untuned
+large NLI model read the best four, alone and joined, in fp32 PyTorch. The product is the whole of
+`Court.check`, with PolitiFact's rulings in its index. Each runs in a process of its own, so its
+memory is its own.
 """
 
 import argparse
 import asyncio
 import os
 import random
+import re
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -21,18 +23,20 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModelForSequenceClassification
 
 from benchmarks.index import build
 from benchmarks.memory import megabytes
 from bot.court.factory import open_court
 from bot.settings import Settings
-from pipeline.models import NLI, Models
+from pipeline.models import READER, RERANKER, Models
+from pipeline.models.encoders import fetched, with_tokenizer
 from pipeline.training import checkthat, perturbations
 from pipeline.training.corpora import Example, batch_rows
-from pipeline.training.metrics import coded, macro_f1
 from pipeline.training.table import Table
 from pipeline.types import Basis, Claim, Judgement, Relation
+
+STAGES = ("stances", "read", "embed", "rerank")
 
 
 @dataclass
@@ -44,21 +48,40 @@ class Run:
 
 
 def plain(examples: list[Example]) -> Run:
-    tokenizer = AutoTokenizer.from_pretrained(NLI)
-    model = AutoModelForSequenceClassification.from_pretrained(NLI, dtype=torch.float32)
+    """The first example only warms up."""
+    loaded = {
+        name: fetched(with_tokenizer(AutoModelForSequenceClassification), name)
+        for name in (RERANKER, READER)
+    }
+
+    @torch.inference_mode()
+    def logits(name: str, pairs: list[tuple[str, str]]) -> torch.Tensor:
+        tokenizer, model = loaded[name]
+        batch = tokenizer(pairs, padding=True, truncation=True, max_length=320, return_tensors="pt")
+        return model.float()(**batch).logits
+
     run = Run()
-    for example in [examples[-1], *examples]:
-        began, texts = time.perf_counter(), [report.text for report in example.reports]
-        batch = tokenizer(texts, [example.claim.text] * len(texts), padding=True, truncation=True)
-        with torch.inference_mode():
-            model(**batch.convert_to_tensors("pt"))
+    for example in examples:
+        began, claim = time.perf_counter(), example.claim.text
+        texts = [
+            f"{report.title or ''}: {sentence}"
+            for report in example.reports
+            for sentence in re.split(r"(?<=[.!?]) (?=[A-Z])|\n", report.text)
+        ]
+        texts = sorted(texts, key=lambda t: -len(set(t.split()) & set(claim.split())))[:20]
+        ranked = logits(RERANKER, [(claim, text) for text in texts])[:, 0].argsort(descending=True)
+        best = [texts[index] for index in ranked[:4]]
+        logits(READER, [(text, claim) for text in best])
+        logits(READER, [(" ".join(best), claim)])
         run.seconds.append(time.perf_counter() - began)
     return Run(run.seconds[1:], peak=megabytes("VmHWM"))
 
 
-def product(examples: list[Example], exact: bool) -> Run:
+def product(examples: list[Example], bf16: bool) -> Run:
     """The first example only warms up."""
-    run, models = Run(), Models(exact=exact)
+    if not bf16:
+        torch.cpu.get_capabilities = dict
+    run, models = Run(), Models()
 
     def timed(name: str):
         method = getattr(models, name)
@@ -75,7 +98,7 @@ def product(examples: list[Example], exact: bool) -> Run:
         async with open_court(Settings(), models) as court:
             await court.workers.warm()
             await court.check(examples[0].claim.text, reports=examples[0].reports)
-            for name in ("read", "embed", "rerank"):
+            for name in STAGES:
                 setattr(models, name, timed(name))
             for example in examples[1:]:
                 began = time.perf_counter()
@@ -96,7 +119,7 @@ def apart(function, *args) -> Run:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--claims", type=int, default=60)
+    parser.add_argument("--claims", type=int, default=20)
     parser.add_argument("--cache", type=Path, help="a folder that keeps the rulings' embeddings")
     options = parser.parse_args()
     dev = [e for e in batch_rows(options.data / "multifc/snopes-dev.jsonl") if e.reports]
@@ -108,38 +131,41 @@ def main() -> None:
         os.environ.update(CLAIMCOURT_DATA_DIR=folder, CLAIMCOURT_NO_WEB="1")
         builder = Models(cache=options.cache or Path(folder) / "cache")
         asyncio.run(build(Settings().storage.database, checks, 1, builder))
-        baseline = apart(plain, new)
-        untuned, tuned = (apart(product, [warm, *new], exact) for exact in (True, False))
-        known = apart(product, [warm, *reworded[: options.claims]], False)
+        baseline = apart(plain, [warm, *new])
+        full, fast = (apart(product, [warm, *new], bf16) for bf16 in (False, True))
+        known = apart(product, [warm, *reworded[: options.claims]], True)
     matched = zip(known.seconds, known.judgements, strict=True)
     ruled = [seconds for seconds, judgement in matched if judgement.basis is Basis.FACT_CHECK]
 
     def row(name: str, seconds: list[float], run: Run) -> list[str]:
         ratio = median(baseline.seconds) / median(seconds)
-        stages = [run.stages[stage] for stage in ("read", "embed", "rerank")]
+        stages = [run.stages[stage] for stage in STAGES]
         means = [
             f"{1000 * s / len(run.seconds):.0f}" for s in (*stages, sum(run.seconds) - sum(stages))
         ]
         middle = f"{1000 * median(seconds):.0f}"
-        return [name, middle, f"{ratio:.1f}×", *(means if run.stages else [""] * 4), str(run.peak)]
+        return [name, middle, f"{ratio:.1f}×", *(means if run.stages else [""] * 5), str(run.peak)]
 
-    gold = coded([example.verdict for example in new])
-    guesses = [coded([j.probabilities.best for j in run.judgements]) for run in (untuned, tuned)]
-    same = sum(
-        a.verdict is b.verdict for a, b in zip(untuned.judgements, tuned.judgements, strict=True)
-    )
-    note = (
-        f"Stages are means in ms. Macro-F1 on these {len(new)} claims is "
-        f"{macro_f1(gold, guesses[0]):.3f} untuned and {macro_f1(gold, guesses[1]):.3f} as shipped;"
-        f" {same} verdicts and {(guesses[0] == guesses[1]).sum()} best guesses are the same."
-    )
+    pairs = zip(full.judgements, fast.judgements, strict=True)
+    same = sum(one.verdict is other.verdict for one, other in pairs)
+    note = f"Stages are means in ms. {same} of {len(new)} verdicts are the same without bf16."
     rows = [
         row("The plain way", baseline.seconds, baseline),
-        row("New claim, untuned judge", untuned.seconds, untuned),
-        row("New claim", tuned.seconds, tuned),
+        row("New claim, without bf16", full.seconds, full),
+        row("New claim", fast.seconds, fast),
         row(f"Reworded ruling ({len(ruled)} claims)", ruled, known),
     ]
-    columns = ["", "Median, ms", "Speed-up", "NLI", "Embed", "Rerank", "Rest", "Peak memory, MB"]
+    columns = [
+        "",
+        "Median, ms",
+        "Speed-up",
+        "Reader",
+        "NLI",
+        "Embed",
+        "Rerank",
+        "Rest",
+        "Peak memory, MB",
+    ]
     print(Table("Speed", columns, rows, note))
 
 

@@ -38,7 +38,9 @@ def train(cases: Sequence[Case], data: Path, out: Path, models: Models, seed: in
         models,
     )
     save(tensors | {"thresholds": limits}, out / FILE)
-    rows = [[source, *found] for source, found in outcomes(cases, unseen, limits).items()]
+    rows: list[list[str | float]] = [
+        [source, *found] for source, found in outcomes(cases, unseen, limits).items()
+    ]
     note = f"Thresholds for false, half and true: {limits.round(2).tolist()}."
     return Table("The classifier, cross-validated", ["Set", *Outcome._fields], rows, note)
 
@@ -53,7 +55,7 @@ def fit(cases: Sequence[Case], seed: int = 0) -> Defence:
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        error = -(defence(*inputs).logits.log_softmax(1) * targets).sum() / targets.sum()
+        error: Tensor = -(defence(*inputs).logits.log_softmax(1) * targets).sum() / targets.sum()
         error += _HEED_DECAY * defence.heed.weight.square().sum()
         error += _DECAY * (defence.ranks.square().sum() + defence.heed.bias.square().sum())
         error.backward()

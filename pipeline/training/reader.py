@@ -2,7 +2,7 @@
 
 import hashlib
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -59,7 +59,7 @@ class Student(nn.Module):
             heads = {name: tensors.pop(f"heads.{name}") for name in self.heads.state_dict()}
             self.heads.load_state_dict(heads)
             set_peft_model_state_dict(adapted, tensors)
-        self.adapters = lambda: get_peft_model_state_dict(adapted)
+        self.adapters: Callable[[], dict[str, Tensor]] = lambda: get_peft_model_state_dict(adapted)
         self.to(device())
 
     def forward(self, states: Sequence[Tensor], pieces: Sequence[Tensor]) -> Tensor:

@@ -47,7 +47,7 @@ def multifc(data: Path, use: Use) -> list[Row]:
 
 def written(use: Use) -> list[Row]:
     """The project's model-written cases, as batch rows. A quarter fit the classifier."""
-    found = []
+    found: list[Row] = []
     for path in sorted(EXAMPLES.glob("cases-*.jsonl")):
         for number, case in enumerate(rows(path)):
             if use is (Use.READER if number % 4 else Use.CLASSIFIER):
