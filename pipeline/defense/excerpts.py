@@ -53,6 +53,11 @@ class Excerpt:
     def text(self) -> str:
         return " ".join([self.title, *(self.sentences[i].text for i in self.kept)]).strip()
 
+    @property
+    def is_cut(self) -> bool:
+        """It has half sentences, as a search engine's snippet does."""
+        return any(self.sentences[i].cut_start or self.sentences[i].cut_end for i in self.kept)
+
     def within(self, size: int, also: Sequence[int] = ()) -> "Excerpt":
         """Keeping the best sentences, and their context, that fit in `size` characters."""
         kept: list[int] = []

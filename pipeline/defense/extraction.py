@@ -18,8 +18,13 @@ from pipeline.defense.standing import SIDES, UNFIT, standing, timeliness
 from pipeline.models.memo import Floats
 
 TOP_K = 3
-SIGNALS = 1 + len(Reliability)
-BACKGROUND = 3
+SIGNALS = 4
+BACKGROUND = 4
+_REPUTE = {
+    Reliability.RELIABLE: 1,
+    Reliability.ENCYCLOPEDIA: 1,
+    Reliability.CONTESTED: -0.5,
+} | dict.fromkeys(UNFIT, -1)
 _FAINT = 0.02
 """Evidence is compared on a log scale, on which anything fainter than this is the same."""
 
@@ -39,25 +44,28 @@ def record(
     claim: str, asked: dt.date | None, changing: float, readings: Sequence[Reading]
 ) -> Record:
     timely = timeliness(claim, asked, changing, readings)
+    *strongest, snippets = np.array([_background(r) for r in readings]).T
     return Record(
         readings,
         timely,
         standing(asked, changing, readings, timely),
         np.array([signals(r) for r in readings], np.float32),
-        np.array([_background(r) for r in readings], np.float32).max(0),
+        np.array([*np.max(strongest, axis=1), snippets.mean()], np.float32),
     )
 
 
 def signals(reading: Reading) -> list[float]:
-    """What the extractor knows of a reading when it decides how much to heed it."""
+    """Reasons to heed a reading. More of any of them never makes it count for less."""
     sound = logit(np.clip(reading.sound, 0.02, 0.98)) / 2
-    return [sound, *(reading.reliability is rating for rating in Reliability)]
+    repute, snippet = _REPUTE.get(reading.reliability, 0), reading.excerpt.is_cut
+    return [sound, repute, -snippet, snippet * repute]
 
 
 def _background(reading: Reading) -> list[float]:
-    """What is in neither rationale: a part confirmed, a rumour, a story on an unfit site."""
+    """What is in neither rationale: a part confirmed, a rumour, an unfit site, an unread page."""
     supports, partly, _, relays, _ = reading.stances
-    return [partly, relays, (supports + relays) * (reading.reliability in UNFIT)]
+    unfit = (supports + relays) * (reading.reliability in UNFIT)
+    return [partly, relays, unfit, reading.excerpt.is_cut]
 
 
 class Weighed(NamedTuple):
@@ -82,7 +90,8 @@ class Defence(nn.Module):
         self.mixed = nn.Linear(BACKGROUND + 1, 1)
 
     def forward(self, standing: Tensor, signals: Tensor, background: Tensor) -> Weighed:
-        strengths = standing * self.heed(signals).sigmoid()
+        heed = functional.linear(signals, functional.softplus(self.heed.weight), self.heed.bias)
+        strengths = standing * heed.sigmoid()
         rationales = functional.pad(strengths, (0, 0, 0, TOP_K)).topk(TOP_K, dim=1).values
         scales = torch.stack([rationales, (rationales / _FAINT).log1p() / 4], dim=1)
         false, true = (scales * functional.softplus(self.ranks)).sum((1, 2)).split(1, dim=1)

@@ -50,7 +50,7 @@ def examples(data: Path, seed: int) -> Iterator[tuple[str, Example, float]]:
         rows = [row for row in unread if (row["set"], row["label"]) == group]
         random.Random(seed).shuffle(rows)
         # Snopes has six times PolitiFact's claims, and would drown it.
-        weight = sizes[group] / count * (3 if group[0] == "politifact" else 1)
+        weight = sizes[group] / count * (2 if group[0] == "politifact" else 1)
         yield from (("multifc", example(row), weight) for row in rows[:count])
 
 

@@ -21,6 +21,7 @@ from pipeline.training.thresholds import Outcome, outcomes, thresholds
 from pipeline.types import CLASSES, Verdict
 
 _SHARES = {FALSE: [1, 0, 0], HALF: [0, 0.3, 0], TRUE: [0, 0, 1], NEITHER: [0.15, 0.15, 0.15]}
+_RUMOURS = np.array([1.8, 1, 0.55], np.float32)
 _HEED_DECAY, _DECAY = 5e-4, 2e-4
 
 
@@ -80,9 +81,8 @@ def out_of_fold(cases: Sequence[Case], seed: int = 0) -> list[Opinion]:
 
 
 def _targets(cases: Sequence[Case]) -> Floats:
-    """The sets weigh alike, and within each so do true and false: neither wins by being common.
-
-    A claim that nothing settles teaches all three classes a little.
+    """The sets weigh alike, and within each so do true and false, except that most rumours are
+    false. A claim that nothing settles teaches all three classes a little.
     """
     gold = coded([case.example.verdict for case in cases])
     sources = np.array([case.source for case in cases])
@@ -91,4 +91,5 @@ def _targets(cases: Sequence[Case]) -> Floats:
         for label, target in _SHARES.items():
             rows = (sources == source) & (gold == label)
             targets[rows] = np.array(target) / max(rows.sum(), 1)
+    targets[sources == "multifc"] *= _RUMOURS
     return targets

@@ -1,4 +1,4 @@
-"""When to abstain: one set of thresholds, under which every set stays inside its error limit."""
+"""When to abstain: one set of thresholds, for every kind of evidence."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -11,11 +11,8 @@ from pipeline.models.memo import Floats
 from pipeline.training.cases import Case
 from pipeline.training.metrics import FALSE, HALF, NEITHER, TRUE, coded
 
-SWAPPED = {"written": 0.03, "everyday": 0.06, "multifc": 0.045}
-"""Thresholds picked where a limit is just met do worse on new claims, so these leave a margin."""
-OVERREACH = 0.17
 _HALF = 0.5
-_TRIED = np.arange(0.5, 0.96, 0.02)
+_TRIED = np.arange(0.5, 0.96, 0.01)
 
 
 class Outcome(NamedTuple):
@@ -25,16 +22,22 @@ class Outcome(NamedTuple):
     overreach: float
 
 
+AIMS = {
+    "written": Outcome(0.8, 0.03, 0.8, 0.1),
+    "everyday": Outcome(0.5, 0.07, 0.45, 0.2),
+    "multifc": Outcome(0.35, 0.05, 0.2, 0.2),
+}
+"""The least to answer and uphold, and the most to swap and overreach."""
+_MORE_IS_BETTER = np.array([1, -1, 1, -1])
+
+
 def thresholds(cases: Sequence[Case], unseen: Sequence[Opinion]) -> Floats:
-    """For false, half and true. Of those that keep the limits best, the ones that answer most."""
+    """For false, half and true: those that fall least short of the aims, and then swap fewest."""
 
     def merit(tried: Floats) -> tuple[float, float]:
         found = outcomes(cases, unseen, tried)
-        over = sum(
-            max(each.swapped - SWAPPED[source], 0) + max(each.overreach - OVERREACH, 0)
-            for source, each in found.items()
-        )
-        return -round(over, 3), sum(each.answered + each.upheld / 2 for each in found.values())
+        margins = [_MORE_IS_BETTER * (np.divide(found[name], AIMS[name]) - 1) for name in found]
+        return np.minimum(margins, 0).sum(), -sum(each.swapped for each in found.values())
 
     return max((np.array([f, _HALF, t], np.float32) for f, t in product(_TRIED, _TRIED)), key=merit)
 
