@@ -50,7 +50,8 @@ def judge(claim: Claim, evidence: Evidence, legitimacy: float, models: Models) -
         return _scored(decided, ruled.rating.band, models)
     found = estimate(claim.text, evidence.reports, models, claim.date, evidence.preferred)
     weighed = _weighed(opened, found, weigh_posts(claim, evidence.posts, models), models)
-    weighed = replace(weighed, note=caveat(claim, matches, models) or weighed.note)
+    notes = filter(None, [caveat(claim, matches, models), weighed.note])
+    weighed = replace(weighed, note=" ".join(notes) or None)
     return _scored(weighed, _band(weighed.verdict), models)
 
 

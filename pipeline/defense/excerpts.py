@@ -90,11 +90,14 @@ class Excerpt:
         if index is not None:
             sentence, lead = self.sentences[index], self.sentences[index].lead
             text = f"{'… ' * sentence.cut_start}{sentence.text}{' …' * sentence.cut_end}"
-            if lead is None and index - 1 in self.kept and _leans_back(sentence):
-                lead = index - 1 if is_finished(self.sentences[index - 1].text) else None
+            if lead is None and index - 1 in self.kept:
+                before = self.sentences[index - 1]
+                # What looks like a heading may be the first half of this sentence.
+                needed = _leans_back(sentence) or not is_finished(before.text)
+                lead = index - 1 if needed and not before.cut_end else None
             if lead is not None:
-                before = self.sentences[lead].text
-                text = f"{before if is_finished(before) else before.rstrip(':') + ':'} {text}"
+                first = self.sentences[lead].text
+                text = f"{first if is_finished(first) else first.rstrip(':') + ':'} {text}"
         source = self.site or self.report.title or "supplied report"
         return Line(text, self.report.url, self.report.date, source)
 

@@ -13,18 +13,13 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from pipeline.defense.readings import Reading
-from pipeline.defense.sites import Reliability
+from pipeline.defense.sites import REPUTE
 from pipeline.defense.standing import SIDES, UNFIT, standing, timeliness
 from pipeline.models.memo import Floats
 
 TOP_K = 3
 SIGNALS = 4
 BACKGROUND = 4
-_REPUTE = {
-    Reliability.RELIABLE: 1,
-    Reliability.ENCYCLOPEDIA: 1,
-    Reliability.CONTESTED: -0.5,
-} | dict.fromkeys(UNFIT, -1)
 _FAINT = 0.02
 """Evidence is compared on a log scale, on which anything fainter than this is the same."""
 
@@ -57,7 +52,7 @@ def record(
 def signals(reading: Reading) -> list[float]:
     """Reasons to heed a reading. More of any of them never makes it count for less."""
     sound = logit(np.clip(reading.sound, 0.02, 0.98)) / 2
-    repute, snippet = _REPUTE.get(reading.reliability, 0), reading.excerpt.is_cut
+    repute, snippet = REPUTE[reading.reliability], reading.excerpt.is_cut
     return [sound, repute, -snippet, snippet * repute]
 
 

@@ -7,12 +7,13 @@ from lemminflect import getAllInflections, getAllLemmas
 from pipeline.text.plain import plain
 
 MOST_PARTS = 3
-_JOINT = re.compile(r",? (?:and|but|while)(?: also| then)? |; ")
+_JOINT = re.compile(r",? (?:and|but)(?: also| then)? |; ")
 _SUBORDINATE = re.compile(r"\b(?:that|who|which|if|because|between|said|says)\b|\"", re.I)
 _DETERMINERS = frozenset({"the", "a", "an", "its", "his", "her", "their", "of", "to", "for", "in"})
 _PRONOUNS = frozenset({"it", "he", "she", "they"})
 _AUXILIARIES = frozenset({"will", "would", "can", "could", "did", "does", "has", "have", "had"})
-_AUXILIARIES |= {"is", "are", "was", "were"}
+_BE = frozenset({"is", "are", "was", "were"})
+_AUXILIARIES |= _BE
 _ADVERBS = frozenset({"never", "now", "still", "just", "already"})
 
 
@@ -42,15 +43,16 @@ def parts(claim: str) -> list[str]:
     if not found or len(found) >= MOST_PARTS:
         return []
     found.append(text[start:].split())
-    subject = found[0][: _verb_at(found[0])]
-    whole = [found[0], *(_completed(clause, subject) for clause in found[1:])]
+    verb = _verb_at(found[0])
+    subject, whole = found[0][:verb], [found[0]]
+    for clause in found[1:]:
+        # "He" may be anyone, and "was held and charged" is not "charged": read those with the rest.
+        passive = found[0][verb] in _BE and clause[0].endswith("ed")
+        if passive or clause[0].lower() in _PRONOUNS:
+            whole.append(text.split())
+        else:
+            whole.append(subject + clause if _is_verb(clause[0], surely=False) else clause)
     return [hypothesis(" ".join(clause).rstrip(",")) for clause in whole]
-
-
-def _completed(clause: list[str], subject: list[str]) -> list[str]:
-    if clause[0].lower() in _PRONOUNS:
-        return subject + clause[1:]
-    return subject + clause if _is_verb(clause[0], surely=False) else clause
 
 
 def _is_clause(words: list[str], surely: bool) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pipeline.defense.readings import COPY, Reading
-from pipeline.defense.sites import Reliability
+from pipeline.defense.sites import REPUTE, Reliability
 from pipeline.models import Stance
 from pipeline.models.memo import Floats
 from pipeline.text.dates import reach
@@ -16,7 +16,7 @@ SIDES = (Stance.REFUTES, Stance.SUPPORTS)
 UNFIT = (Reliability.SOCIAL, Reliability.SATIRE, Reliability.UNRELIABLE)
 """Sites that may add to a verdict, but never carry one alone or overturn another report."""
 _FLEETING = dt.timedelta(days=21)
-_AGED = dt.timedelta(days=3 * 365)
+_AGED = dt.timedelta(days=2 * 365)
 _SURELY_CHANGING = 0.8
 _LONG_AFTER = dt.timedelta(days=180)
 _HINDSIGHT = dt.timedelta(days=30)
@@ -51,6 +51,8 @@ def standing(
 ) -> Floats:
     """[readings, 2]: each side's stance, less what time and repetition take from it."""
     found: Floats = np.array([r.stances[list(SIDES)] for r in readings]) * timely[:, None]
+    satire = [reading for reading in readings if reading.reliability is Reliability.SATIRE]
+    found[[any(same_source(reading, joke) for joke in satire) for reading in readings]] = 0
     fit = np.array([r.sound * (r.reliability not in UNFIT) for r in readings], np.float32)
     credible = found * fit[:, None]
     later = np.array([[_outranks(b, a, asked, changing) for b in readings] for a in readings])
@@ -77,6 +79,9 @@ def _outranks(new: Reading, old: Reading, asked: dt.date | None, changing: float
         return 0
     # What changed after a claim was made does not undo it.
     if changing > 0.5 and asked and after - asked > _HINDSIGHT:
+        return 0
+    # A hoax that is revived is newer than its debunk.
+    if changing <= 0.5 and REPUTE[new.reliability] < REPUTE[old.reliability]:
         return 0
     # Of a fixed fact, the later report may be a correction, or only another account.
     return 1 if changing > 0.5 or after - before > _LONG_AFTER else 0.6

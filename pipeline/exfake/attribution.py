@@ -13,6 +13,10 @@ _SAID = re.compile(
     r"(?: on (?:twitter|x|bluesky))?(?: that)?[,:]? (?P<what>\S.*)",
     re.IGNORECASE,
 )
+_TITLES = (  # noqa: SIM905
+    "the mr mrs ms dr sir president elect senator sen representative rep governor gov mayor "
+    "secretary speaker minister chancellor leader judge justice general congressman congresswoman"
+).split()
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,9 @@ class Attribution:
         """Whether the sayer is this person or body: "President Trump", not "Trump's doctor"."""
         sayer, named = words(self.who.replace("'s ", " s ")), words(name)
         initials = "".join(word[0] for word in named if word not in ("of", "for", "and", "the"))
+        # Another first name before the surname is a relative's.
+        if len(sayer) > 1 and sayer[-1:] == named[-1:] and sayer[-2] not in (*named, *_TITLES):
+            return False
         return bool(sayer) and sayer[-1] in (*named[-1:], *named[:1], initials, "".join(named))
 
 

@@ -15,6 +15,7 @@ from pipeline.exfake.contrast import Contrast, contrast
 from pipeline.exfake.statements import gist
 from pipeline.exfake.weights import weights
 from pipeline.models import CONTRADICTS, ENTAILS, Models, Stance
+from pipeline.text.dates import reach
 from pipeline.text.negation import negations
 from pipeline.text.plain import plain, without_long_runs
 from pipeline.types import NEUTRAL, Claim, Line, Post, Verdict
@@ -93,7 +94,9 @@ def _closest_passage(claim: str, post: Post, models: Models) -> tuple[str, Contr
 def _read(claim: Claim, post: Post, passage: str, words: Contrast, models: Models) -> _Reading:
     text, author, posted = gist(claim.text), _author(post), gist(passage)
     line = Line(f"{author} posted: “{passage}”", post.url, post.time.date(), author)
-    if _PASSED_ON.match(passage):
+    window = reach(claim.text)
+    stale = window and claim.date and claim.date - post.time.date() > window
+    if stale or _PASSED_ON.match(passage):
         return _Reading(line, NEUTRAL)
     said = attribution(text)
     if said and said.is_to(author):

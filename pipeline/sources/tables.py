@@ -69,7 +69,7 @@ def _lines(table: HtmlElement, room: int) -> Iterator[str]:
         return
     width = max(map(len, rows))
     rows = [row + [_BLANK] * (width - len(row)) for row in rows]
-    if width == 2 and rows[0][0].heads and not rows[0][1].heads:
+    if width == 2 and not rows[0][1].heads:
         # Labels down the side, as in an infobox: there is no header row to give.
         yield from (f"- {a.text}: {b.text}" if a is not b else a.text for a, b in rows)
         return

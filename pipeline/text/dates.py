@@ -7,7 +7,7 @@ _YEAR = re.compile(r"(?<![\d$£€.,])\b(?:1[89]|20)\d\d\b(?![.,]\d)")
 # How many days old a report can be and still speak of that time. Forecasts and notices come a
 # little ahead of the day, and a standing figure is published some weeks behind it.
 _DAYS = {
-    r"(?<!USA )today|tonight|tomorrow|this (?:morning|afternoon|evening)": 3,
+    r"today|tonight|tomorrow|this (?:morning|afternoon|evening)": 3,
     r"yesterday|last night": 4,
     r"right now|at the moment|as we speak|(?:this|next) week(?:end)?": 14,
     r"last week(?:end)?": 21,
@@ -16,7 +16,11 @@ _DAYS = {
     r"this (?:year|spring|summer|autumn|fall|winter|season)|currently|at present": 366,
     r"last year": 731,
 }
-_RELATIVE = {re.compile(rf"\b(?:{words})\b", re.I): days for words, days in _DAYS.items()}
+# With a capital in mid-sentence it is a name, and after "the" it is not counted from now.
+_RELATIVE = {
+    re.compile(rf"(?<!\bthe )\b(?-i:(?!(?<=\w )[A-Z][a-z]))(?:{words})\b", re.IGNORECASE): days
+    for words, days in _DAYS.items()
+}
 
 
 def years(text: str) -> list[int]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 _SMALL = (  # noqa: SIM905
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -72,6 +73,8 @@ _NUMBER = re.compile(
     rf"(?:[ -]?(?P<scale>{'|'.join(_SCALES)})\b)?",
     re.IGNORECASE | re.ASCII,
 )
+_MINUS = re.compile(r"(?:(?<!\w)[-–−]|minus )$")
+_CONTINUES = re.compile(r"(?:[./]|(?:hundred|thousand)(?: and)? )$", re.IGNORECASE)
 _COMPARABLE = 30
 """A quantity this many times larger or smaller than the claim's measures something else."""
 
@@ -94,8 +97,8 @@ def quantities(text: str) -> list[Quantity]:
         start, end = number.span()
         before = text[max(start - 6, 0) : start]
         money = before.endswith(("$", "£", "€"))
-        # "40m" is a count and "40 m" a length, unless a currency sign says otherwise.
-        if len(scale) == 1 and not money and not text[end - 2].isdigit():
+        # "40m" is a count, and "40 m" or "8,849m" a length, unless a currency sign says otherwise.
+        if len(scale) == 1 and not money and ("," in written or not text[end - 2].isdigit()):
             scale, end = "", number.end("value")
         spelt = [] if money else [(spelling.match(text, end), unit) for spelling, unit in _UNITS]
         units = [(match.end(), unit) for match, unit in spelt if match]
@@ -103,7 +106,7 @@ def quantities(text: str) -> list[Quantity]:
         if written in ("a", "an") and not (unit or scale):
             continue
         value = _value(written) * _SCALES.get(scale, 1)
-        if unit and unit.dimension == "temperature" and before.endswith((" -", "−", "minus ")):
+        if unit and unit.dimension == "temperature" and _MINUS.search(before):
             value = -value
         found.append(Quantity(value, unit, start, end, after))
     return found
@@ -123,14 +126,26 @@ def numbers(text: str) -> frozenset[float]:
 def in_units_of(claim: str, text: str) -> str:
     """The text with its quantities also given in the claim's units: "161 km (100 miles)"."""
     wanted = {q.unit.dimension: q for q in reversed(quantities(claim)) if q.unit}
-    for quantity in reversed(quantities(text) if wanted else []):
+    for quantity in reversed(_whole(text) if wanted else []):
         unit = quantity.unit
         if unit and (like := wanted.get(unit.dimension)) and like.unit and like.unit != unit:
-            value = (quantity.value * unit.size + unit.zero - like.unit.zero) / like.unit.size
+            # A temperature may be a level or a change, and the claim's own figure shows which.
+            level = (quantity.value * unit.size + unit.zero - like.unit.zero) / like.unit.size
+            change = quantity.value * unit.size / like.unit.size
+            value = level if abs(level - like.value) <= abs(change - like.value) else change
             near = like.value / _COMPARABLE <= value <= like.value * _COMPARABLE
             if near or unit.dimension == "temperature":
-                rounded = f"{float(f'{value:.3g}'):,.10g}"
-                text = (
-                    f"{text[: quantity.after]} ({rounded} {like.unit.name}){text[quantity.after :]}"
-                )
+                gloss = f" ({float(f'{value:.3g}'):,.10g} {like.unit.name})"
+                text = text[: quantity.after] + gloss + text[quantity.after :]
     return text
+
+
+def _whole(text: str) -> list[Quantity]:
+    """Not "an hour" of "half an hour", nor a piece of "1 1/2 miles" or "6 feet 2 inches"."""
+    found = [q for q in quantities(text) if text[q.start : q.end].lower() not in ("a", "an")]
+    joined = {q for a, b in pairwise(found) if b.start - a.after <= 1 for q in (a, b)}
+    return [
+        q
+        for q in found
+        if q not in joined and not _CONTINUES.search(text[max(q.start - 14, 0) : q.start])
+    ]

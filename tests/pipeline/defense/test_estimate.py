@@ -149,3 +149,21 @@ def test_a_joke_gets_no_verdict(models):
         models, "my goldfish just got a law degree lol", "No goldfish has ever earned a law degree."
     )
     assert (judgement.verdict, judgement.whats_false) == (Verdict.UNVERIFIED, ())
+
+
+def test_a_revived_hoax_does_not_outrank_an_older_debunk_from_a_better_site(models):
+    debunk = "No shark was ever found in Corrow's canal, police said."
+    judgement = judged(
+        models,
+        "A shark was found in Corrow's canal.",
+        (debunk, {"url": "https://www.reuters.com/a", "date": dt.date(2024, 1, 1)}),
+        aged("A shark was found in the canal at Corrow.", 5),
+    )
+    assert judgement.verdict is not Verdict.TRUE
+    assert [line.text for line in judgement.whats_false] == [debunk]
+
+
+def test_a_copy_of_a_satire_sites_story_confirms_nothing(models):
+    story = "Corrow council has closed its only car park."
+    judgement = judged(models, story, story, (story, {"url": "https://theonion.com/a"}))
+    assert judgement.verdict is Verdict.UNVERIFIED and "satire" in judgement.note

@@ -71,6 +71,7 @@ def test_any_report_gives_a_passage_that_the_reader_can_take(models, text, title
         ("theonion.com", Reliability.SATIRE),
         ("someone.substack.com", Reliability.SOCIAL),
         ("cnn.com.news.test", Reliability.UNRATED),
+        ("web.archive.org", Reliability.UNRATED),
         ("", Reliability.UNRATED),
     ],
 )
@@ -82,7 +83,9 @@ def test_a_site_is_rated_by_its_domain(site, rating):
     ("claim", "expected"),
     [
         ("Corrow closed its zoo and sold the land.", ["closed its zoo", "sold the land"]),
-        ("Corrow has a zoo, but it is closed.", ["has a zoo", "is closed"]),
+        ("Corrow built a dam and it fell down.", ["built a dam", "built a dam and it fell down"]),
+        ("Corrow was sued and fined heavily.", ["was sued", "was sued and fined heavily"]),
+        ("Corrow took bribes while it was rich.", []),
         (
             "Corrow won the cup and never paid its players.",
             ["won the cup", "never paid its players"],

@@ -50,6 +50,7 @@ def test_an_account_never_confirms_its_own_claim_about_the_world(models):
         ("Mayor Quintero tweeted that the new bridge is a waste of money.", Verdict.TRUE),
         ("Rosa Quintero called the new bridge a waste of money.", Verdict.TRUE),
         ("Quintero never said the new bridge is a waste of money.", Verdict.FALSE),
+        ("Luis Quintero said the new bridge is a waste of money.", None),
         ("Quintero's rival said the new bridge is a waste of money.", None),
         ("Quintero said the new bridge is not a waste of money.", None),
         ("Quintero said the new school is a waste of money.", None),
@@ -78,6 +79,12 @@ def test_reporting_or_disowning_words_is_not_saying_them(post, models):
 def test_a_post_about_something_else_scores_50(post, models):
     official = weighed(CLOSING, post, models)
     assert (official.score, official.whats_false) == (50, ())
+
+
+def test_an_old_post_does_not_show_what_was_said_today(models):
+    claim, post = "Quintero said the bridge is shut today.", "The bridge is shut today."
+    for day, verdict in ((NOON.date(), Verdict.TRUE), (dt.date(2027, 1, 1), None)):
+        assert weighed(claim, post, models, "Rosa Quintero", day).verdict is verdict
 
 
 def test_no_posts_score_50(models):

@@ -16,6 +16,11 @@ from pipeline.text.quantities import in_units_of, numbers
         ("It hit 0°F.", "It fell to -18 °C.", "It fell to -18 °C (-0.4 °F)."),
         ("It goes 60 mph.", "At 100 km per hour.", "At 100 km per hour (62.1 mph)."),
         ("It is 3 km long.", "It cost $40m and weighs 2 kg.", "It cost $40m and weighs 2 kg."),
+        ("It warmed 2°F.", "It warmed 1.1 °C.", "It warmed 1.1 °C (1.98 °F)."),
+        ("It is 29,000 feet.", "It is 8,849m.", "It is 8,849m (29,000 feet)."),
+        ("It took 30 minutes.", "Half an hour.", "Half an hour."),
+        ("It is 2 km.", "1 1/2 miles, or .5 miles.", "1 1/2 miles, or .5 miles."),
+        ("He is 188 cm.", "He is 6 feet 2 inches.", "He is 6 feet 2 inches."),
         ("It took ten years.", "After 5 minutes.", "After 5 minutes."),
     ],
 )
@@ -37,4 +42,6 @@ def test_a_claims_own_words_say_how_old_a_report_may_be():
     assert reach("Shut today") < reach("Shut this week") < reach("Shut this year")
     assert reach("Shut today") < dt.timedelta(days=7)
     assert reach("USA Today was founded in 1982") is None
+    assert reach("He fell in the last year of the war") is None
+    assert reach("SHUT TODAY") == reach("Today it is shut") == reach("Shut today")
     assert years("In 1982 it cost $2000, or 1,999.50") == [1982]

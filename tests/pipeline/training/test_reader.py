@@ -12,7 +12,7 @@ PAIR = (("Ferries:", "It was a cold day.", "The ferry sails twice a day."), "The
 def test_a_stopped_run_resumes_and_the_bot_reads_as_it_was_taught(tmp_path, monkeypatch):
     for name, value in {"BATCH": 1, "_SAVE_EVERY": 2, "_WARM_UP": 1}.items():
         monkeypatch.setattr(reader, name, value)
-    lessons, models = [Lesson(PAIR, Stance.RELAYS, False, (1,))] * 6, Models(cache=tmp_path)
+    lessons, models = [Lesson(PAIR, Stance.RELAYS, False, (1,))] * 14, Models(cache=tmp_path)
     steps, loss = [], reader.loss
 
     def counted(rows, batch):
@@ -25,7 +25,7 @@ def test_a_stopped_run_resumes_and_the_bot_reads_as_it_was_taught(tmp_path, monk
     with pytest.raises(KeyboardInterrupt):
         reader.tune(lessons, models, tmp_path / READER_FILE)
     reader.tune(lessons, models, tmp_path / READER_FILE)
-    assert len(steps) == 4 + 4
+    assert len(steps) == 4 + 12
     found = Models(weights=tmp_path).stances([PAIR])
     assert np.argmax(found.probabilities) == Stance.RELAYS
     assert found.sound[0] < 0.5 and np.argmax(found.proof) == 1
