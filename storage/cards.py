@@ -33,11 +33,14 @@ _CARDS = """FROM cards JOIN requests ON requests.id = cards.request
             JOIN claims ON claims.id = cards.claim"""
 # JSON would round a time to 15 digits, and times are compared.
 _SELECT = f"""
-    SELECT cards.*, requests.place, private, author, received, claims.body, claims.due, prose,
+    SELECT cards.*, requests.place, private, author, received, claims.body, prose,
+           CASE WHEN private OR claims.public THEN claims.due END AS due,
            overrides.body AS override, json_extract(requests.body, '$.channel') AS channel,
            (SELECT json_group_array(json_array(id, printf('%.6f', time), cause, judgement))
             FROM verdicts
-            WHERE verdicts.claim = cards.claim AND verdicts.id >= cards.since) AS verdicts
+            WHERE verdicts.claim = cards.claim AND verdicts.id >= cards.since
+            AND (verdicts.id = cards.since OR requests.private OR NOT verdicts.private)
+           ) AS verdicts
     {_CARDS} LEFT JOIN overrides
     ON overrides.claim = cards.claim AND overrides.place = requests.place"""
 # Direct messages share a place, but every one of them is private.

@@ -50,6 +50,8 @@ class Case:
     """Whether anyone has asked in public during this round of steps."""
     family: str | None = None
     """The key that it has while it is recent, which its repeats of every date share."""
+    attempts: int = 0
+    """How often the look that is due has been started."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +117,15 @@ class Cases:
             )
         return bool(taken)
 
+    async def without_family(self) -> list[tuple[int, Claim, dt.datetime]]:
+        """Each with when it was opened. The latest corrected come first, for the rest to follow."""
+        rows = await self._db.fetch(
+            """SELECT id, body, opened FROM claims WHERE family IS NULL ORDER BY (
+                   SELECT max(json_extract(overrides.body, '$.time')) FROM overrides
+                   WHERE claim = claims.id) DESC"""
+        )
+        return [(id, decode(Claim, body), moment(opened)) for id, body, opened in rows]
+
     async def family_of(self, id: int) -> list[int]:
         """The case, and those of the same claim as made on other dates."""
         rows = await self._db.fetch(
@@ -135,17 +146,21 @@ class Cases:
             (json.dumps(list(ids)), keep_corrected),
         )
 
-    async def record(self, id: int, finding: Finding, cause: Cause, now: dt.datetime) -> None:
+    async def record(
+        self, id: int, finding: Finding, cause: Cause, now: dt.datetime, *, private: bool = False
+    ) -> None:
+        """A `private` verdict is left off the public cards that were made before it."""
         judgement = finding.judgement
         recorded = (
             None if judgement.verdict is Verdict.UNVERIFIED else judgement.evidence_confidence
         )
         # The articles are in the index, and a verdict is read far more often than they are.
         matches = tuple(replace(m, check=replace(m.check, text=None)) for m in judgement.matches)
+        body = encode(replace(judgement, matches=matches))
         async with self._db.transaction() as connection:
             await self._db.execute(
-                "INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?)",
-                (id, now.timestamp(), cause, recorded, encode(replace(judgement, matches=matches))),
+                "INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                (id, now.timestamp(), cause, recorded, body, private),
             )
             await self._db.execute(
                 """UPDATE claims SET verdict = last_insert_rowid(), compared = ?, weighed = ?
@@ -166,6 +181,9 @@ class Cases:
         await self._db.execute(
             "UPDATE claims SET step = ?, due = ? WHERE id = ?", (step, seconds(due), id)
         )
+
+    async def set_attempts(self, id: int, attempts: int) -> None:
+        await self._db.execute("UPDATE claims SET attempts = ? WHERE id = ?", (attempts, id))
 
     async def due(self, now: dt.datetime, limit: int) -> list[tuple[int, str]]:
         """The id and key of cases that a step or a ruling calls for."""
@@ -261,4 +279,5 @@ def _case(row: Row) -> Case:
         row["reopened"],
         bool(row["public"]),
         row["family"],
+        row["attempts"],
     )

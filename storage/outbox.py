@@ -55,7 +55,13 @@ class StoredNotices:
         )
 
     async def add_edits(
-        self, case: int, place: str | None, since: dt.datetime | None, now: dt.datetime
+        self,
+        case: int,
+        place: str | None,
+        since: dt.datetime | None,
+        now: dt.datetime,
+        *,
+        only_private: bool = False,
     ) -> None:
         """One for each answer that shows the case, unless an unsent one will already be fresh.
 
@@ -67,10 +73,10 @@ class StoredNotices:
                FROM requests
                WHERE id IN (SELECT request FROM cards JOIN verdicts ON verdicts.id = since
                             WHERE cards.claim = ?2 AND time >= coalesce(?4, 0))
-               AND (?3 IS NULL OR place = ?3)
+               AND (?3 IS NULL OR place = ?3) AND (private OR NOT ?5)
                AND coalesce((SELECT min(attempts) > 0 FROM outbox WHERE request = requests.id),
                             message IS NOT NULL)""",
-            (now.timestamp(), case, place, seconds(since)),
+            (now.timestamp(), case, place, seconds(since), only_private),
         )
 
     async def replace_with_edit(self, request: int, now: dt.datetime) -> None:

@@ -12,8 +12,8 @@ from storage.records import Person
 from storage.unowned import UnownedChecks
 
 _WHEN = "strftime('%Y-%m-%dT%H:%M:%SZ', {}, 'unixepoch')"
-# A message that asks the bot has no author on record, but is known by its key.
-_THEIR_POSTS = """(author = ?1 OR id IN (
+# The first release recorded no sender, but a message that asked the bot is known by its key.
+_THEIR_POSTS = """(author = ?1 OR sender = ?1 OR id IN (
     SELECT other.id FROM requests AS own CROSS JOIN requests AS other ON other.post = own.key
     WHERE own.asker = ?1 AND +other.platform = own.platform AND other.id != own.id))"""
 _HELD = {
@@ -58,7 +58,8 @@ _ERASE = (
         WHERE digest IN (SELECT digest FROM requests WHERE asker = ?1 OR {_THEIR_POSTS})""",
     # Someone else's check of this person's post stands, with no trace of who wrote it.
     f"UPDATE requests SET {_WORDLESS} WHERE +due IS NULL AND {_THEIR_POSTS}",
-    f"""UPDATE requests SET author = NULL, body = json_set(body, '$.author', NULL),
+    f"""UPDATE requests SET author = NULL, sender = NULL,
+        body = json_set(body, '$.author', NULL, '$.sender', NULL),
         author_erased = due IS NOT NULL WHERE {_THEIR_POSTS}""",
     "DELETE FROM history WHERE source = ?1",
     "DELETE FROM subscriptions WHERE owner = ?1 AND route = 'dm'",

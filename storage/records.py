@@ -58,6 +58,8 @@ class Request:
     """That post's link, which is never evidence for it."""
     date: dt.date | None = None
     private: bool = False
+    sender: Person | None = None
+    """Whose message `post` is, even if they only passed its claim on. They can erase its words."""
 
 
 Maker = Literal["author", "site"] | None

@@ -44,14 +44,16 @@ class Requests:
     async def add(self, request: Request, digest: str, now: dt.datetime, due: dt.datetime) -> None:
         await self._db.execute(
             """INSERT INTO requests
-               (platform, key, place, asker, author, post, private, digest, received, due, body)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+               (platform, key, place, asker, author, sender, post, private, digest, received, due,
+                body)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             (
                 request.asker.person.platform,
                 request.key,
                 request.asker.place,
                 request.asker.person.key,
                 request.author and request.author.key,
+                request.sender and request.sender.key,
                 request.post,
                 request.private,
                 digest,

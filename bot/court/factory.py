@@ -38,6 +38,7 @@ async def open_court(
         court = Court(settings, secrets, db, known, workers, session, clock)
         stack.push_async_callback(court.gatherer.close)
         stack.push_async_callback(court.stop)
+        await court.upgrade()
         yield court
         await court.stop(settings.ops.drain)
 

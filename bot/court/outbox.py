@@ -99,10 +99,15 @@ class Outbox:
         self._db.after_commit(self.kick)
 
     async def refresh(
-        self, case: int, *, place: str | None = None, since: dt.datetime | None = None
+        self,
+        case: int,
+        *,
+        place: str | None = None,
+        since: dt.datetime | None = None,
+        only_private: bool = False,
     ) -> None:
         """Edit the answers that show this case."""
-        await self._notices.add_edits(case, place, since, self._clock())
+        await self._notices.add_edits(case, place, since, self._clock(), only_private=only_private)
         self._db.after_commit(self.kick)
 
     async def alert(self, key: str, text: str) -> None:

@@ -1,6 +1,7 @@
 """The life of a claim: checked once however often it is asked, then looked at again."""
 
 import datetime as dt
+import logging
 from bisect import bisect_right
 from collections.abc import Collection
 from dataclasses import replace
@@ -18,15 +19,22 @@ from bot.court.turns import Locks
 from bot.court.types import Cause, Clock
 from bot.evidence.known import KnownClaims
 from bot.settings import Settings
+from bot.workers import TimedOut
 from pipeline.text.dates import reach
 from pipeline.types import Basis, Claim, Judgement
 from storage.cases import Case, Cases, Finding, Subject
-from storage.database import Database
+from storage.database import Database, StorageError
 from storage.records import Assertion
+
+log = logging.getLogger(__name__)
 
 RETRY_SOURCES = dt.timedelta(minutes=5)
 _RECENT = dt.timedelta(days=7)
 _BACK_TO_BACK = dt.timedelta(minutes=15)
+_ATTEMPTS = 3
+_MOST_STARTS = 20
+"""A look that is in hand at this many deaths of the process is taken to be their cause."""
+_BATCH = 500
 
 
 class Rechecks:
@@ -64,7 +72,7 @@ class Rechecks:
         """The claim's case, with a verdict that is fit to show now."""
         claim, key, family = _filed(assertion.claim, self._clock())
         async with self._locks[key]:
-            case = await self._current(assertion, claim, key)
+            case = await self._current(assertion, claim, key, private=not public)
             going_public = public and not case.public
             if case.family == family and not going_public:
                 return case
@@ -73,23 +81,40 @@ class Rechecks:
                 # Steps that were counted from a private check would show when that was made.
                 if going_public:
                     await self._cases.make_public(case.id, now, now + self._delays[1])
-                if await self._cases.join_family(case.id, family):
-                    await self._histories.correct(case.id)
-                    await self._outbox.refresh(case.id)
+                await self._join(case.id, family)
                 return await self._found(key)
 
-    async def _current(self, assertion: Assertion, claim: Claim, key: str) -> Case:
+    async def join_families(self) -> None:
+        """Link the cases that an earlier release stored to their repeats of other dates."""
+        cases = await self._cases.without_family()
+        for start in range(0, len(cases), _BATCH):
+            async with self._db.transaction():
+                for id, claim, opened in cases[start : start + _BATCH]:
+                    _, _, family = _filed(claim, opened)
+                    await self._join(id, family)
+
+    async def _join(self, id: int, family: str) -> None:
+        if await self._cases.join_family(id, family):
+            await self._histories.correct(id)
+            await self._outbox.refresh(id)
+
+    async def _current(
+        self, assertion: Assertion, claim: Claim, key: str, *, private: bool
+    ) -> Case:
         now = self._clock()
         revision, case = await self._known.revision(), await self._cases.find(key)
         if case is None:
             legitimacy = await self._histories.public_legitimacy(assertion)
-            await self._open(key, await self._checker.subject(claim, legitimacy), None)
+            await self._open(
+                key, await self._checker.subject(claim, legitimacy), None, private=private
+            )
         elif not case.due and now - case.looked > self._delays[-1]:
-            await self._open(key, replace(case.subject, claim=claim), case)
+            await self._open(key, replace(case.subject, claim=claim), case, private=private)
         elif case.finding.judgement.failed and now - case.looked > RETRY_SOURCES:
-            await self._record(case, await self._checker.in_full(case.subject, case.finding))
+            finding = await self._checker.in_full(case.subject, case.finding)
+            await self._record(case, finding, private=private)
         elif self._revisions.get(key) != revision:
-            await self._recheck(case)
+            await self._recheck(case, private=private)
         else:
             return case
         self._revisions[key] = revision
@@ -100,14 +125,14 @@ class Rechecks:
             raise LookupError("The claim was erased while it was being checked.")
         return case
 
-    async def _open(self, key: str, subject: Subject, old: Case | None) -> None:
+    async def _open(self, key: str, subject: Subject, old: Case | None, *, private: bool) -> None:
         finding = await self._checker.in_full(subject, old.finding if old else None)
         now = self._clock()
         async with self._db.transaction():
             id = await self._cases.open(key, subject, now)
             await self._cases.schedule(id, 1, now + self._delays[1])
             if old:
-                await self._record(old, finding)
+                await self._record(old, finding, private=private)
             else:
                 await self._cases.record(id, finding, Cause.STEP, now)
                 await self._rationales.request(id, finding.judgement)
@@ -121,23 +146,50 @@ class Rechecks:
         id, key = item
         async with self._locks[key]:
             case = await self._cases.get(id)
-            if case and case.due and case.due <= self._clock():
-                await self._step(case)
-            elif case and case.reopened:
-                await self._recheck(case)
+            stepping = bool(case and case.due and case.due <= self._clock())
+            if not case or not (stepping or case.reopened):
+                return
+            # Counted first, since a call that hangs may take the process with it.
+            await self._cases.set_attempts(id, case.attempts + 1)
+            try:
+                if case.attempts >= _MOST_STARTS:
+                    raise RuntimeError("The process has died too often during this look.")
+                await (self._step(case) if stepping else self._recheck(case))
+            except StorageError:
+                raise
+            except Exception as error:
+                if case.attempts + 1 < _ATTEMPTS and not isinstance(error, TimedOut):
+                    raise
+                log.exception("A look at claim %d failed, and is skipped.", id)
+                await self._skip(case, error, stepping=stepping)
+            await self._cases.set_attempts(id, 0)
+
+    async def _skip(self, case: Case, error: Exception, *, stepping: bool) -> None:
+        """The verdict stands, and any later step is still taken."""
+        async with self._db.transaction():
+            await self._cases.rechecked(case, case.finding.compared)
+            if stepping:
+                await self._schedule_next(case)
+                since = case.opened - self._delays[-1]
+                await self._outbox.refresh(case.id, since=since, only_private=not case.public)
+        text = f"A later look failed ({type(error).__name__}), and was skipped. See the log."
+        await self._outbox.alert("look.failed", text)
 
     async def _step(self, case: Case) -> None:
-        """A late step stands for any others that are due, or nearly, so followers hear once."""
         finding = await self._checker.in_full(case.subject, case.finding)
+        async with self._db.transaction():
+            await self._schedule_next(case)
+            await self._record(case, finding, scheduled=True, private=not case.public)
+
+    async def _schedule_next(self, case: Case) -> None:
+        """A late step stands for any others that are due, or nearly, so followers hear once."""
         now = self._clock()
         covered = now + min(now - (case.due or now), _BACK_TO_BACK)
         step = max(case.step + 1, bisect_right(self._delays, covered - case.opened))
         due = case.opened + self._delays[step] if step < len(self._delays) else None
-        async with self._db.transaction():
-            await self._cases.schedule(case.id, step, due)
-            await self._record(case, finding, scheduled=True)
+        await self._cases.schedule(case.id, step, due)
 
-    async def _recheck(self, case: Case) -> None:
+    async def _recheck(self, case: Case, *, private: bool = False) -> None:
         """A ruling near the claim has arrived. Unless it bears on the verdict, nobody is told."""
         finding = await self._checker.by_rulings(case.subject, case.finding)
         if _ruling(finding.judgement) == _ruling(case.finding.judgement):
@@ -145,30 +197,37 @@ class Rechecks:
             return
         if finding.judgement.basis is not Basis.FACT_CHECK:
             finding = await self._checker.in_full(case.subject, case.finding)
-        await self._record(case, finding)
+        await self._record(case, finding, private=private)
 
-    async def _record(self, case: Case, finding: Finding, *, scheduled: bool = False) -> None:
-        """The verdict, the histories and the notices change together or not at all."""
+    async def _record(
+        self, case: Case, finding: Finding, *, private: bool, scheduled: bool = False
+    ) -> None:
+        """The verdict, the histories and the notices change together or not at all.
+
+        `private` says that only a private check called for this look. Its time would betray that
+        check, so public cards show it only where they would otherwise be wrong.
+        """
         before, after = case.finding.judgement, finding.judgement
         ruled = _ruling(after) is not None and _ruling(after) != _ruling(before)
         cause = Cause.RULING if ruled else Cause.STEP
+        changed = ruled or after.verdict is not before.verdict
+        hidden = private and not changed
         async with self._db.transaction():
             if not await self._cases.get(case.id):
                 return
             await self._cases.rechecked(case, finding.compared)
-            await self._cases.record(case.id, finding, cause, self._clock())
+            await self._cases.record(case.id, finding, cause, self._clock(), private=hidden)
             # A verdict that is only confirmed must not move its author's score a second time.
             if after.verdict is not before.verdict or (ruled and before.ruling):
                 await self._histories.correct(case.id)
             if replace(after, failed=()) != replace(before, failed=()):
                 await self._rationales.request(case.id, after)
             # A change is news to all who ever asked; a quiet step, only to this round's askers.
-            changed = ruled or after.verdict is not before.verdict
             # Those who asked in private may have done so up to a round before its steps began.
             since = None if changed else case.opened - self._delays[-1]
             if changed or scheduled:
-                await self._outbox.refresh(case.id, since=since)
-                await self._subscriptions.announce_look(case.id, since)
+                await self._outbox.refresh(case.id, since=since, only_private=hidden)
+                await self._subscriptions.announce_look(case.id, since, only_private=hidden)
 
 
 def _filed(claim: Claim, now: dt.datetime) -> tuple[Claim, str, str]:

@@ -16,6 +16,7 @@ from bot.court.rechecks import Rechecks
 from bot.court.turns import FairOrder, Locks
 from bot.court.types import Clock, Request
 from bot.settings import Settings
+from bot.workers import TimedOut
 from pipeline.limits import Refused
 from pipeline.types import Claim, site_of
 from storage.cards import StoredCards
@@ -105,7 +106,7 @@ class RequestHandler:
             raise
         except Exception as error:
             log.exception("Request %d failed.", id)
-            if filed.failures < len(_RETRIES):
+            if filed.failures < len(_RETRIES) and not isinstance(error, TimedOut):
                 await self._requests.fail(id, self._clock() + _RETRIES[filed.failures])
                 return
             await self._finish(id, ParsedRequest(note=_FAILED), [])

@@ -81,7 +81,7 @@ class Court:
         self._intake = Intake(db, known, self.gatherer, checker, workers)
         writer = build_writer(settings.rationale, session, secrets.openai_key)
         self._rationales = Rationales(db, writer, workers, outbox, clock)
-        rechecks = Rechecks(
+        self._rechecks = rechecks = Rechecks(
             db, settings, known, checker, histories, followers, self._rationales, outbox, clock
         )
         self._requests = RequestHandler(
@@ -93,6 +93,10 @@ class Court:
             rechecks.queue,
             self._rationales.queue,
         ]
+
+    async def upgrade(self) -> None:
+        """Bring what an earlier release stored up to date, where a migration's SQL cannot."""
+        await self._rechecks.join_families()
 
     def attach(self, platform: str, adapter: Adapter) -> None:
         """Until a platform is attached, its notices wait in the database."""

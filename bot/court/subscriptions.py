@@ -92,13 +92,17 @@ class Subscriptions:
                 await self._stored.remove(subscription)
         return len(own)
 
-    async def announce_look(self, case: int, since: dt.datetime | None) -> None:
+    async def announce_look(
+        self, case: int, since: dt.datetime | None, *, only_private: bool = False
+    ) -> None:
         """The case's latest verdict. `since` leaves out those who asked and followed before it."""
         told = set()
         for subscription, stored in await self._followed(case):
             card = shown(stored)
             # A moderator's word stands in their server, whatever later looks find.
             if card.override or len(card.timeline) < 2 or subscription.to in told:
+                continue
+            if only_private and not stored.private:
                 continue
             if since and max(stored.verdicts[0][0], subscription.since) < since:
                 continue

@@ -10,6 +10,10 @@ class WorkerError(Exception):
     """The workers cannot run. The message tells the operator why."""
 
 
+class TimedOut(WorkerError):
+    """A call ran out of time. Making it again would only hold up every other call again."""
+
+
 class Workers(Protocol):
     async def run(self, function: Callable[..., Result], /, *args: object) -> Result:
         """Call `function(*args, models)`. It, its arguments and its result must be picklable."""

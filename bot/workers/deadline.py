@@ -5,7 +5,7 @@ import faulthandler
 import threading
 from collections.abc import Callable
 
-from bot.workers import Result, WorkerError
+from bot.workers import Result, TimedOut
 
 GRACE_SECONDS = 60.0
 _STDERR = 2
@@ -16,7 +16,7 @@ class _Overdue(BaseException):
 
 
 def within(seconds: float, call: Callable[[], Result]) -> Result:
-    """Run `call` in this thread, and interrupt it with a `WorkerError` after `seconds`.
+    """Run `call` in this thread, and interrupt it with a `TimedOut` after `seconds`.
 
     Native code cannot be interrupted, and may hold the interpreter's lock and so freeze the event
     loop too. If it is still running `GRACE_SECONDS` later, the process prints every thread's stack
@@ -33,7 +33,7 @@ def within(seconds: float, call: Callable[[], Result]) -> Result:
             timer.cancel()
             timer.join()
     except _Overdue as overdue:
-        raise WorkerError(f"A model call took over {seconds:g} s, and was stopped.") from overdue
+        raise TimedOut(f"A model call took over {seconds:g} s, and was stopped.") from overdue
     finally:
         faulthandler.cancel_dump_traceback_later()
 

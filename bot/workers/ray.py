@@ -10,7 +10,7 @@ from typing import Any, Self
 from unittest.mock import patch
 
 from bot.settings.court import WorkerSettings
-from bot.workers import Result, WorkerError
+from bot.workers import Result, TimedOut, WorkerError
 from pipeline.models import Models
 
 log = logging.getLogger("bot.cluster")
@@ -53,7 +53,11 @@ class RayWorkers:
             actor = await self._idle.get()
             try:
                 return await self._call(actor, function, args)
-            except (self._ray.exceptions.RayActorError, TimeoutError) as error:
+            except TimeoutError as error:
+                raise TimedOut(
+                    f"A model call took over {CALL_SECONDS:g} s, and was stopped."
+                ) from error
+            except self._ray.exceptions.RayActorError as error:
                 log.warning("A Ray actor was lost (%s); trying again.", type(error).__name__)
             finally:
                 self._idle.put_nowait(actor)

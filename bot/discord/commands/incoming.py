@@ -79,10 +79,11 @@ async def posted(request: Request, message: discord.Message, me: int) -> Request
         raise Refused("That is my own message. If it is wrong, press Dispute under it.")
     # To forward a claim, or to ask the bot about it, is not to make it.
     passed_on = message.message_snapshots or mentions(message, me) or message.guild is None
-    author = None if passed_on or message.author.bot else person(message.author)
+    sender = None if message.author.bot else person(message.author)
     return replace(
         await contents(request, message, me),
-        author=author,
+        author=None if passed_on else sender,
+        sender=sender,
         post=str(message.id),
         date=message.created_at.date(),
     )

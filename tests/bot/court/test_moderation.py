@@ -169,3 +169,21 @@ async def test_a_private_check_opens_to_moderators_only_when_its_asker_disputes_
         await court.moderation.withdraw(MOD, id, "Doubtful.")
     await court.moderation.dispute(member("ann", None), id, "Wrong.")
     assert (await court.moderation.withdraw(MOD, id, "Doubtful.")).override
+
+
+async def test_a_correction_that_the_first_release_stored_on_an_old_post_holds_for_repeats(
+    make_court, clock
+):
+    old, older = (clock().date() - dt.timedelta(days) for days in (10, 20))
+    async with make_court() as court:
+        sibling = await card(court, BRIDGE, date=older)
+        corrected = await card(court, BRIDGE, date=old)
+        await court.db.execute("UPDATE claims SET family = NULL")
+        await court.moderation.correct(MOD, corrected.id, Rating.TRUE, "I saw the bill.")
+        assert not (await court.cards.get(sibling.id, ANN)).override
+    async with make_court() as court:
+        repeat = await card(court, BRIDGE)
+        assert repeat.override and (await court.cards.get(sibling.id, ANN)).override
+        await court.moderation.restore(MOD, repeat.id, "I misread it.")
+        for each in (sibling, corrected, repeat):
+            assert not (await court.cards.get(each.id, ANN)).override

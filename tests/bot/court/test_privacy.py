@@ -24,6 +24,7 @@ from tests.bot.court.scene import (
     follow,
     later,
     member,
+    reports_that_it_was_signed,
     request,
     rule,
 )
@@ -208,6 +209,38 @@ async def test_a_public_card_shows_no_sign_of_an_earlier_private_check(court, cl
         await later(court, minutes=minutes)
     timeline = (await court.cards.get(first.id, ANN)).timeline
     assert [look.time - start for look in timeline] == list(court.settings.schedule.steps)
+
+
+async def test_a_public_card_shows_no_sign_of_a_later_private_check(court, inbox, clock):
+    court.attach("chat", inbox)
+    first = await card(court)
+    for hours in (1, 23, 30):
+        await later(court, hours=hours)
+    await follow(court, first, MOD)
+    before = await court.cards.get(first.id, ANN)
+    inbox.notices.clear()
+    his = await card(court, asker=BEN, private=True)
+    assert his.next_look == clock() + dt.timedelta(hours=1)
+    for hours in (0, 1, 23):
+        await later(court, hours=hours)
+        assert await court.cards.get(first.id, ANN) == before
+    assert len((await court.cards.get(his.id, BEN)).timeline) == 3
+    assert {notice.body.request.asker for notice in inbox.notices} == {BEN}
+
+
+@pytest.mark.parametrize("changes", [False, True])
+async def test_a_private_check_that_retries_a_source_shows_in_public_only_as_a_correction(
+    online, web, clock, changes
+):
+    web.serve("/search", status=503)
+    first = await card(online)
+    del web.handlers["/search"]
+    web.results = reports_that_it_was_signed() if changes else []
+    clock.advance(minutes=10)
+    his = await card(online, asker=BEN, private=True)
+    hers = await online.cards.get(first.id, ANN)
+    assert not his.judgement.failed and hers.judgement.verdict is his.judgement.verdict
+    assert (len(hers.timeline), hers.next_look) == (1 + changes, first.next_look)
 
 
 async def test_a_private_follower_still_hears_of_the_steps_once_a_claim_is_public(court, inbox):

@@ -1,9 +1,12 @@
+import asyncio
 import datetime as dt
 
 import pytest
 
-from bot.court.types import Answer, Cause, Interest, Route, TryLater, Undeliverable, Update
+from bot.court.checker import Checker
+from bot.court.types import Alert, Answer, Cause, Interest, Route, TryLater, Undeliverable, Update
 from bot.evidence.polls import Polls
+from bot.workers import TimedOut
 from pipeline.types import Account, Basis, Rating, Verdict
 from storage.accounts import Accounts
 from tests.bot.court.scene import (
@@ -64,6 +67,51 @@ async def test_a_platform_s_outage_over_both_later_steps_brings_one_update(onlin
     [update] = inbox.bodies(Update)
     assert update.previous.verdict is Verdict.UNVERIFIED and update.changed
     assert len(update.card.timeline) == 3
+
+
+def break_checker(monkeypatch, method, error):
+    calls = []
+
+    async def broken(*args):
+        calls.append(args)
+        raise error
+
+    monkeypatch.setattr(Checker, method, broken)
+    return calls
+
+
+@pytest.mark.parametrize(("error", "attempts"), [(ValueError, 3), (TimedOut, 1)])
+async def test_a_step_that_keeps_failing_is_skipped_and_the_next_still_taken(
+    court, inbox, monkeypatch, error, attempts
+):
+    court.attach("chat", inbox)
+    first = await card(court)
+    with monkeypatch.context() as patch:
+        calls = break_checker(patch, "in_full", error)
+        for _ in range(6):
+            await later(court, hours=1)
+    [alert] = inbox.bodies(Alert)
+    assert len(calls) == attempts and error.__name__ in alert.text
+    await later(court, hours=18)
+    last = await court.cards.get(first.id, ANN)
+    assert (len(last.timeline), last.next_look) == (2, None)
+
+
+async def test_a_look_at_a_new_ruling_that_keeps_failing_is_skipped(court, monkeypatch):
+    await card(court, BRIDGE)
+    calls = break_checker(monkeypatch, "by_rulings", ValueError)
+    await rule(court)
+    for _ in range(6):
+        await later(court, minutes=6)
+    assert len(calls) == 3
+
+
+async def test_a_step_that_keeps_killing_the_process_is_skipped(court, monkeypatch):
+    first = await card(court)
+    calls = break_checker(monkeypatch, "in_full", asyncio.CancelledError)
+    await later(court, hours=1)
+    assert len(calls) == 20
+    assert (await court.cards.get(first.id, ANN)).next_look > court.clock()
 
 
 async def test_a_verdict_that_flips_is_announced_as_a_correction(online, web, inbox):

@@ -10,6 +10,7 @@ from bot.court import checker
 from bot.court.admission import PER_MINUTE, Busy
 from bot.court.turns import FairOrder
 from bot.court.types import Alert, Answer
+from bot.workers import TimedOut
 from pipeline.limits import TEXT_CHARS, Refused
 from pipeline.models import Models
 from pipeline.types import Basis, Verdict
@@ -209,6 +210,19 @@ async def test_a_check_that_keeps_failing_tells_the_asker_and_the_operator(
     [answer], [alert] = inbox.bodies(Answer), inbox.bodies(Alert)
     assert not answer.cards and "went wrong" in answer.note
     assert "TypeError" in alert.text
+
+
+async def test_a_check_that_timed_out_is_not_tried_again(court, monkeypatch):
+    calls = []
+
+    def hung(*args):
+        calls.append(args)
+        raise TimedOut
+
+    monkeypatch.setattr(checker, "judge", hung)
+    answer = await ask(court)
+    await later(court, minutes=1)
+    assert len(calls) == 1 and "went wrong" in answer.note
 
 
 async def test_a_pause_refuses_new_requests_and_holds_accepted_ones(make_court, inbox):

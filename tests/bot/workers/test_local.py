@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from bot.workers import WorkerError, local
+from bot.workers import TimedOut, WorkerError, local
 from bot.workers.local import LocalWorkers
 from pipeline.types import Rating
 
@@ -41,7 +41,7 @@ def hang(models):
 
 async def test_a_hung_call_is_stopped_and_checks_go_on(court, monkeypatch):
     await court.workers.warm()
-    with monkeypatch.context() as patch, pytest.raises(WorkerError, match="was stopped"):
+    with monkeypatch.context() as patch, pytest.raises(TimedOut, match="was stopped"):
         patch.setattr(local, "CALL_SECONDS", 0.2)
         await court.workers.run(hang)
     outcome = await court.check("Wind turbine noise causes cancer.")

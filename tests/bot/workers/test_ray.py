@@ -3,10 +3,13 @@ import ipaddress
 import os
 import signal
 from importlib.util import find_spec
+from unittest.mock import Mock
 
 import pytest
 
 from bot.court.types import Answer
+from bot.workers import TimedOut
+from bot.workers.ray import RayWorkers
 from pipeline.limits import Refused
 from pipeline.types import Report
 from tests.bot.court.scene import BRIDGE, SIGNED, reports_that_it_was_signed, request, rule
@@ -49,3 +52,13 @@ async def test_ray_gives_the_same_verdicts_and_a_killed_actor_loses_nothing(make
         assert await verdicts(court) == expected
         with pytest.raises(Refused, match=r"^That claim has"):
             await court.check("Elmtown has " + "very " * 300 + "many buses.")
+
+
+async def test_a_call_that_hangs_costs_its_actor_and_is_not_made_again(monkeypatch):
+    monkeypatch.setattr("bot.workers.ray.CALL_SECONDS", 0.01)
+    ray, actor = Mock(), Mock()
+    ray.exceptions.RayTaskError = ray.exceptions.RayActorError = LookupError
+    actor.run.remote.side_effect = lambda *call: asyncio.Event().wait()
+    with pytest.raises(TimedOut):
+        await RayWorkers(ray, [actor], Mock()).run(print)
+    assert actor.run.remote.call_count == ray.kill.call_count == 1
