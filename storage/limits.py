@@ -7,6 +7,7 @@ from enum import StrEnum
 from storage.codec import moment
 from storage.database import Database
 from storage.records import Person, Viewer
+from storage.xdrafts import GOODBYE
 
 DAY = 86400
 
@@ -16,6 +17,7 @@ class Limit(StrEnum):
     COOLDOWN = "cooldown"
     DISPUTES = "disputes"
     REPLIES = "replies"
+    CONFIRMATIONS = "confirmations"
 
 
 def hashed(person: Person) -> str:
@@ -34,6 +36,9 @@ _HOLD = (
         WHERE person = :person AND action = 'dispute' AND time + {DAY} > :now""",
     f"""SELECT '{Limit.REPLIES}', 'x:x', :hashed, time, time + {DAY} FROM x_mentions
         WHERE :platform = 'x' AND person = :id AND answered AND time + {DAY} > :now""",
+    f"""SELECT '{Limit.CONFIRMATIONS}', 'x:x', :hashed, created, created + {DAY} FROM x_drafts
+        WHERE :platform = 'x' AND person = :id AND kind = 'dm' AND card IS NULL
+        AND key NOT LIKE '{GOODBYE}%' AND created + {DAY} > :now""",
 )
 
 
@@ -54,6 +59,13 @@ class UsedLimits:
         async with self._db.transaction():
             for uses in _HOLD:
                 await self._db.execute(f"INSERT INTO used_limits {uses}", params)
+
+    async def use(self, limit: Limit, by: Viewer, now: dt.datetime) -> None:
+        """Count, for a day, a use that leaves no other record."""
+        await self._db.execute(
+            "INSERT INTO used_limits VALUES (?, ?, ?, ?, ?)",
+            (limit, by.place, hashed(by.person), now.timestamp(), now.timestamp() + DAY),
+        )
 
     async def count(self, limit: Limit, by: Viewer, now: dt.datetime) -> int:
         [row] = await self._db.fetch(

@@ -8,6 +8,9 @@ from enum import StrEnum
 
 from storage.database import Database, Row
 
+GOODBYE = "goodbye"
+"""Starts the key of a draft that must leave no trace of its recipient."""
+
 
 class Kind(StrEnum):
     REPLY = "reply"
@@ -140,14 +143,6 @@ class XDrafts:
         """The card that one of the bot's own posts showed."""
         row = await self._db.fetch_one("SELECT card FROM x_drafts WHERE posted = ?", (post,))
         return row[0] if row else None
-
-    async def posted_with(self, text: str, since: dt.datetime) -> bool:
-        """Whether a draft with this text is known to have arrived since then."""
-        row = await self._db.fetch_one(
-            "SELECT 1 FROM x_drafts WHERE posted IS NOT NULL AND text = ? AND tried >= ?",
-            (text, since.timestamp()),
-        )
-        return row is not None
 
     async def posted_among(self, ids: Collection[str]) -> set[str]:
         """Those posts or messages that some draft is known to have arrived as."""

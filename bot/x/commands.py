@@ -8,9 +8,9 @@ from enum import Enum
 from bot.court.interfaces import XCourt
 from bot.x import render
 from bot.x.drafting import Drafter, viewer
-from bot.x.sender import GOODBYE
 from pipeline.limits import Refused
-from storage.xdrafts import Kind
+from storage.limits import Limit
+from storage.xdrafts import GOODBYE, Kind
 from storage.xmentions import Wish
 
 DAY = dt.timedelta(days=1)
@@ -54,6 +54,7 @@ class Commands:
         self._drafter = drafter
         self._drafts = court.x_store.drafts
         self._mentions = court.x_store.mentions
+        self._limits = court.x_store.limits
 
     async def obey(
         self, command: Command | None, person: str, *, said_in: str, about: Sequence[str], dm: bool
@@ -66,7 +67,11 @@ class Commands:
         # Only "follow", or a message of their own, is consent to a direct message.
         if text and (dm or command is Command.FOLLOW) and await self._may_confirm(person):
             prefix = GOODBYE if command is Command.FORGET else "confirm"
-            await self._drafter.confirm(f"{prefix}:{said_in}", person, text)
+            async with self._court.x_store.transaction():
+                await self._drafter.confirm(f"{prefix}:{said_in}", person, text)
+                # A goodbye is deleted once it is sent, so it is counted apart.
+                if command is Command.FORGET:
+                    await self._limits.use(Limit.CONFIRMATIONS, viewer(person), self._court.clock())
 
     async def stop(self, person: str) -> None:
         async with self._court.x_store.transaction():
@@ -116,9 +121,11 @@ class Commands:
         return f"You will get each new look at {which} here. Send “stop” to end this."
 
     async def _may_confirm(self, person: str) -> bool:
-        return len(await self._confirmed_today(person)) < self._court.settings.x.replies_per_person
+        erased = await self._limits.count(Limit.CONFIRMATIONS, viewer(person), self._court.clock())
+        confirmed = len(await self._confirmed_today(person)) + erased
+        return confirmed < self._court.settings.x.replies_per_person
 
     async def _confirmed_today(self, person: str) -> list[str]:
         since = self._court.clock() - DAY
-        drafts = await self._drafts.to(person)
+        drafts = [d for d in await self._drafts.to(person) if not d.key.startswith(GOODBYE)]
         return [d.text for d in drafts if d.kind is Kind.DM and not d.card and d.created > since]

@@ -7,6 +7,7 @@ from bot.court.interfaces import XCourt
 from bot.court.types import Person
 from bot.x.client import XClient
 from bot.x.drafting import PLATFORM
+from storage.xdrafts import GOODBYE, State
 from storage.xmentions import Wish
 from storage.xstore import XStore
 
@@ -55,7 +56,10 @@ class Retention:
         await self._mentions.disown(person.id)
         await self._erase([mention.id for mention in await self._mentions.by(person.id)])
         for draft in await self._drafts.to(person.id):
-            await self._drafts.delete(draft.id)
+            # A goodbye on its way deletes itself, and the day's cap may allow no other.
+            on_its_way = draft.state in (State.APPROVED, State.SENDING)
+            if not (on_its_way and draft.key.startswith(GOODBYE)):
+                await self._drafts.delete(draft.id)
         if await self._mentions.wish(person.id) is not Wish.STOP:
             await self._mentions.set_wish(person.id, None)
 

@@ -12,19 +12,15 @@ import re
 from bot.court.types import Clock
 from bot.x.client import XClient
 from bot.x.trouble import Duplicate, Rejected, Unsure, Wait
-from storage.xdrafts import Draft, Kind, State, XDrafts
+from storage.xdrafts import GOODBYE, Draft, Kind, State, XDrafts
 from storage.xmentions import XMentions
 
 log = logging.getLogger(__name__)
 
-GOODBYE = "goodbye"
-"""Starts the key of a draft that must leave no trace of its recipient."""
 _SETTLING = dt.timedelta(seconds=30)
 """A new post takes a moment to show in a timeline."""
 _LONGEST_LAG = dt.timedelta(minutes=15)
-_REPEATS_REFUSED = dt.timedelta(hours=1)
-"""X does not say for how long it refuses a text that it has seen, so this is on the short side."""
-_UNSEEN = "X has this text, but shows no reply under the mention."
+_UNSEEN = "X has this text, but does not show it as sent."
 
 
 class Sender:
@@ -46,7 +42,9 @@ class Sender:
             try:
                 posted = await self._attempt(draft, draft.text)
             except Duplicate:
-                if await self._may_be_its_own(draft):
+                # What X already has may be an earlier attempt that is slow to show, even where
+                # another draft had the same text: X does not always refuse a repeat.
+                if draft.state is State.SENDING and draft.outcome != _UNSEEN:
                     await self._drafts.finish(draft.id, State.SENDING, outcome=_UNSEEN)
                     return
                 posted = await self._after_duplicate(draft)
@@ -71,19 +69,8 @@ class Sender:
             return False
         return now - draft.tried >= (_LONGEST_LAG if draft.outcome == _UNSEEN else _SETTLING)
 
-    async def _may_be_its_own(self, draft: Draft) -> bool:
-        """Whether the text that X already has could be this very reply, slow to show."""
-        if draft.kind is not Kind.REPLY or draft.state is not State.SENDING:
-            return False
-        if draft.outcome == _UNSEEN:
-            return False
-        return not await self._drafts.posted_with(draft.text, self._clock() - _REPEATS_REFUSED)
-
-    async def _after_duplicate(self, draft: Draft) -> str | None:
+    async def _after_duplicate(self, draft: Draft) -> str:
         if draft.kind is not Kind.REPLY:
-            # A post answers nobody, so after an unclear attempt its text being there is enough.
-            if draft.state is State.SENDING:
-                return None
             raise Rejected("X already has this text.")
         # Two people who ask the same thing get the same words, which X refuses.
         number = f" ({draft.id % 1000})"

@@ -134,6 +134,23 @@ async def test_being_forgotten_does_not_renew_the_day_s_replies(start, x):
             await bot.after(hours=hours)
 
 
+@pytest.mark.parametrize("at_once", [False, True])
+async def test_being_forgotten_does_not_renew_the_day_s_confirmations(start, x, at_once):
+    async with start(replies_per_person=3) as bot:
+        x.dm("ana", "start")
+        await bot.after()
+        for _ in range(5):
+            x.dm("ana", "forget me")
+            if not at_once:
+                await bot.after()
+        await bot.after()
+        assert len(x.dms_to("ana")) == 3
+        await bot.after(hours=24)
+        x.dm("ana", "forget me")
+        await bot.after()
+        assert len(x.dms_to("ana")) == 4
+
+
 async def test_a_history_is_the_authors_and_only_by_consent(bot, x):
     await bot.rule(RUMOUR, Rating.FALSE)
     for person in ("ana", "bo"):

@@ -82,6 +82,9 @@ async def test_every_mention_gets_one_reply_across_kills(warm_models, tmp_path):
 
         # A reply reaches X, and the bot never hears so.
         async with running() as bot:
+            # X refuses its text, and the quarter of an hour that it then waits is skipped.
+            await until(lambda: sql("SELECT 1 FROM x_drafts WHERE outcome IS NOT NULL"))
+            sql("UPDATE x_drafts SET tried = tried - 900")
             await until(lambda: len(x.replies) == 2)
             x.fail("create", kill, done=True)
             asked.append(x.post("cy", f"@{BOT} {MASTS}"))

@@ -8,7 +8,7 @@ import pytest
 from bot.court.types import Alert, Answer, Person, Request, Viewer
 from pipeline.types import Rating
 from storage.database import Database
-from storage.xdrafts import Kind, XDrafts
+from storage.xdrafts import Draft, Kind, State, XDrafts
 from tests.bot.x.fakex import BOT, html_page, problem, usage_cap
 
 RUMOUR = "The city of Marlow closed all twelve of its public libraries in 2025."
@@ -124,9 +124,42 @@ async def test_a_reply_with_anothers_words_survives_a_503(bot, x, endpoint, pass
     x.fail(endpoint, problem(503, "Service Unavailable"), done=done)
     await bot.after()
     await bot.after()
+    await bot.after(minutes=15)
     assert not x.faults[endpoint]
     assert [reply.parent for reply in x.replies] == [first, second]
     assert x.replies[1].text == f"{x.replies[0].text} (2)"
+
+
+async def test_a_repeat_that_x_let_through_but_is_slow_to_show_is_not_doubled(bot, x):
+    first = x.post("ana", f"@{BOT} {RUMOUR}")
+    await bot.after()
+    x.replies[0].text += " "  # X no longer holds it against a repeat
+    second = x.post("bo", f"@{BOT} {RUMOUR}")
+    x.fail("create", problem(503, "Service Unavailable"), done=True)
+    x.lagging = True
+    await bot.after()
+    await bot.after()
+    x.lagging = False
+    await bot.after(minutes=15)
+    assert [reply.parent for reply in x.replies] == [first, second]
+    assert await bot.drafts.card_posted_as(x.replies[1].id)
+
+
+@pytest.mark.parametrize("kind", [Kind.POST, Kind.DM])
+async def test_a_repeat_that_never_arrived_is_not_marked_as_sent(bot, x, clock, kind):
+    person, endpoint = (x.id_of("ana"), "dm") if kind is Kind.DM else (None, "create")
+    await bot.drafts.add(Draft("one", kind, "The same.", State.APPROVED, clock(), person=person))
+    await bot.after()
+    await bot.drafts.add(Draft("two", kind, "The same.", State.APPROVED, clock(), person=person))
+    x.fail(endpoint, problem(503, "Service Unavailable"))
+    for _ in range(2):
+        x.fail(
+            endpoint, problem(403, "You are not allowed to create a Tweet with duplicate content.")
+        )
+    await bot.after()
+    await bot.after()
+    await bot.after(minutes=15)
+    assert [(await bot.drafts.get(id)).state for id in (1, 2)] == [State.SENT, State.DROPPED]
 
 
 async def test_a_reply_with_the_words_of_a_forgotten_one_arrives_later(bot, x):
@@ -161,7 +194,7 @@ async def test_a_clock_set_back_stops_neither_reading_nor_sending(bot, x, clock)
     second = x.post("bo", f"@{BOT} {RUMOUR}")
     x.dm("cy", "start")
     await bot.after()
-    await bot.after()
+    await bot.after(minutes=15)
     assert sorted(reply.parent.id for reply in x.replies) == [first.id, second.id]
     assert x.dms_to("cy")
 
