@@ -90,6 +90,11 @@ class FactChecks:
         )
         return [_check(row) for row in rows]
 
+    async def unrated(self) -> list[tuple[int, str]]:
+        """The id and label of each check that has no rating."""
+        rows = await self._db.fetch("SELECT id, ruling FROM factchecks WHERE rating IS NULL")
+        return [(id, ruling) for id, ruling in rows]
+
     async def count(self) -> int:
         return int((await self._db.fetch("SELECT count(*) FROM factchecks"))[0][0])
 

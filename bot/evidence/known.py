@@ -11,7 +11,9 @@ from pipeline.exfake.shipped import shipped_rulings
 from pipeline.exfake.source import TOPICS, legitimacy, nearest_topics
 from pipeline.exfake.statements import gist, search_words
 from pipeline.models.memo import Floats
+from pipeline.sources.rulings import parse_ruling, ruling_name
 from pipeline.types import FactCheck
+from storage.cursors import Cursors
 from storage.database import Database
 from storage.factchecks import Entry, FactChecks, Ruling, Totals, page_of
 from storage.vectors import Vectors, signature
@@ -25,17 +27,22 @@ CANDIDATES = 30
 _FUSION = 5
 _BATCH = 128
 _DETAILS = ("speaker", "stated", "published", "title", "text")
+_LABELS_CURSOR = "factchecks.labels"
+_LABELS_VERSION = "2"
+"""Raise it when `parse_ruling` learns new labels, so that the stored ones are read again."""
 
 
 class KnownClaims:
     def __init__(self, db: Database, embed: Embed) -> None:
         self._checks = FactChecks(db)
         self._vectors = Vectors(db)
+        self._cursors = Cursors(db)
         self._embed = embed
 
     async def open(self) -> None:
         """Load the index. Only the first start embeds anything: the shipped rulings."""
         await self.add(shipped_rulings())
+        await self._reparse_labels()
         await self._checks.refresh()
 
     async def add(
@@ -127,6 +134,18 @@ class KnownClaims:
     async def speakers(self, part: str, count: int = 25) -> list[str]:
         """Rated speakers whose name contains `part`, likeliest first."""
         return await self._checks.speakers(part.strip(), count)
+
+    async def _reparse_labels(self) -> None:
+        if await self._cursors.get(_LABELS_CURSOR) == _LABELS_VERSION:
+            return
+        unrated = await self._checks.unrated()
+        ids = await asyncio.to_thread(lambda: [id for id, label in unrated if parse_ruling(label)])
+        for batch in _batches(ids):
+            await self.add(
+                replace(check, rating=parse_ruling(check.ruling), ruling=ruling_name(check.ruling))
+                for check in await self._checks.by_ids(batch)
+            )
+        await self._cursors.set(_LABELS_CURSOR, _LABELS_VERSION)
 
     async def _entries(self, checks: Sequence[FactCheck]) -> list[Entry]:
         texts = [gist(check.statement) for check in checks]

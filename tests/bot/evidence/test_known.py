@@ -142,3 +142,17 @@ def test_shipped_rulings_are_politifacts_in_other_words(shared):
         row = rows[shipped.url]
         assert (shipped.ruling, str(shipped.published)) == (row["ruling"], row["published"])
         assert shipped.statement.rstrip(".") not in row["statement"]
+
+
+async def test_stored_labels_that_now_parse_are_rated_once(db, models):
+    labels = ("False. The video is from 2019.", "Hoax Alert", "Missing context")
+    old = [replace(check(n, BUS.statement, None), ruling=label) for n, label in enumerate(labels)]
+    known = KnownClaims(db, Embedder(models))
+    await known.add(old)
+    await known.open()
+    stored = [await known.by_url(each.url) for each in old]
+    assert [each.rating for each in stored] == [Rating.FALSE, Rating.FALSE, None]
+    assert (await known.totals("Dana Whitlock")).count == 2
+    await known.add(old[:1])
+    await known.open()
+    assert await known.by_url(old[0].url) == old[0]
