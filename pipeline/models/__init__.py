@@ -136,7 +136,8 @@ class Models:
 
     def warm(self) -> None:
         """Download and load everything now, so that the first claim does not wait."""
-        _ = self._embedder, self._reranker, self._nli, self._reader, self._splitter, self.tagger
+        # The reader is held twice while it loads, so it goes before the others take their memory.
+        _ = self._reader, self._embedder, self._reranker, self._nli, self._splitter, self.tagger
 
     @cached_property
     def _embedder(self) -> tuple[Embedder, Embedder]:
