@@ -57,6 +57,12 @@ def with_adapters(model: Any) -> Any:
     return get_peft_model(model, LoraConfig(r=16, lora_alpha=32, target_modules=dense))
 
 
+def load_tuning(weights: Path, adapted: Any, heads: Heads) -> None:
+    tensors = load_file(weights)
+    heads.load_state_dict({name: tensors.pop(f"heads.{name}") for name in heads.state_dict()})
+    set_peft_model_state_dict(adapted, tensors)
+
+
 def tokenized(tokenizer: Any, pairs: Sequence[Pair]) -> tuple[Any, list[Tensor]]:
     """The tokens, and for each the piece of the passage that it is in, or -1."""
     # A text that spells out "[SEP]" must stay text, and a lone surrogate is not text at all.
@@ -87,11 +93,8 @@ class Reader:
         self._memo = memo
         self._heads = Heads()
         if weights:
-            tensors = load_file(weights)
-            heads = {name: tensors.pop(f"heads.{name}") for name in self._heads.state_dict()}
-            self._heads.load_state_dict(heads)
             model = with_adapters(model)
-            set_peft_model_state_dict(model, tensors)
+            load_tuning(weights, model, self._heads)
             model = model.merge_and_unload()
         self._packed = None
         if packed.supported() and not exact:

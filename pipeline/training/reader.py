@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 import torch
-from peft import get_peft_model_state_dict, set_peft_model_state_dict
-from safetensors.torch import load_file, save_file
+from peft import get_peft_model_state_dict
+from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
@@ -21,6 +21,7 @@ from pipeline.models.reader import (
     FROZEN_LAYERS,
     Heads,
     Reader,
+    load_tuning,
     pretrained,
     tokenized,
     with_adapters,
@@ -55,10 +56,7 @@ class Student(nn.Module):
                 module.to(precision(False))
         adapted = with_adapters(model)
         if start:
-            tensors = load_file(start)
-            heads = {name: tensors.pop(f"heads.{name}") for name in self.heads.state_dict()}
-            self.heads.load_state_dict(heads)
-            set_peft_model_state_dict(adapted, tensors)
+            load_tuning(start, adapted, self.heads)
         self.adapters: Callable[[], dict[str, Tensor]] = lambda: get_peft_model_state_dict(adapted)
         self.to(device())
 
