@@ -129,6 +129,8 @@ class Match:
     """The verifier's calibrated probability that both speak of the same claim."""
     settles: bool = False
     """Whether the ruling decides the claim. A stale or unrated check never does."""
+    opposed: bool = False
+    """Whether the claim leans to denying the statement, even where the match is unsure."""
 
 
 @dataclass(frozen=True, slots=True)
