@@ -31,6 +31,7 @@ REVISIONS = {
 TAGGER = "en_core_web_sm"
 DIMENSIONS = 384
 NLI_DIMENSIONS = 768
+READER_DIMENSIONS = 1024
 WEIGHTS = Path(__file__).parent.parent / "weights"
 ENTAILS, NEITHER, CONTRADICTS = range(3)
 READER_FILE = "reader.safetensors"
@@ -117,10 +118,25 @@ class Models:
 
         kinds = len(Stance)
         width = kinds + 1 + MOST_PIECES
-        rows = self._memo.rows(self._reader_name, pairs, lambda new: self._reader(new), width)
+        rows = self._memo.rows(
+            self._reader_name, pairs, lambda new: self._reader(new)[:, :width], width
+        )
         return Stances(
             softmax(rows[:, :kinds], axis=1), expit(rows[:, kinds]), rows[:, kinds + 1 :]
         )
+
+    def compare(self, pairs: Sequence[tuple[str, str]]) -> Readings:
+        """The reader on each (passage, claim): a column for each `Stance`, and its pooled state."""
+        from scipy.special import softmax
+
+        kinds = len(Stance)
+        rows = self._memo.rows(
+            f"{self._reader_name}:pooled",
+            [((passage,), claim) for passage, claim in pairs],
+            lambda new: self._reader(new)[:, [*range(kinds), *range(-READER_DIMENSIONS, 0)]],
+            kinds + READER_DIMENSIONS,
+        )
+        return Readings(softmax(rows[:, :kinds], axis=1), rows[:, kinds:])
 
     def sentences(self, text: str) -> list[str]:
         """Split by rule, so that verdicts are the same with or without the statistical model."""

@@ -34,7 +34,7 @@ class Heads(nn.Module):
     def forward(self, firsts: Tensor, tokens: Sequence[Tensor], pieces: Sequence[Tensor]) -> Tensor:
         """Logits of the stances and of soundness, then each piece's chance of being the proof.
 
-        `firsts` come from the last layer, and `tokens` from the one before it.
+        The pooled state follows. `firsts` come from the last layer, `tokens` from the one before.
         """
         pooled = functional.gelu(self.pool(firsts))
         proofs, means = [], []
@@ -43,7 +43,7 @@ class Heads(nn.Module):
             shares = self.proof(states[piece >= 0])[:, 0].softmax(0)
             proofs.append(shares.new_zeros(MOST_PIECES).index_add(0, piece[piece >= 0], shares))
         sound = self.sound(pooled) + self.manner(torch.stack(means))
-        return torch.cat([self.stance(pooled), sound, torch.stack(proofs)], dim=1)
+        return torch.cat([self.stance(pooled), sound, torch.stack(proofs), pooled], dim=1)
 
 
 def pretrained() -> tuple[Any, Any]:
