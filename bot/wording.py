@@ -8,8 +8,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.court.types import Start
+from pipeline.exfake import labels
+from pipeline.exfake.near import disagree, is_exact, near, summary
 from pipeline.exfake.statements import undoubled, unquoted
-from pipeline.types import Basis, FactCheck, Judgement, Line, Rating, Relation, Verdict
+from pipeline.types import Basis, FactCheck, Judgement, Line, Match, Rating, Relation, Verdict
 
 NO_SUPPORT = "Nothing found."
 SCALE = "0 = false, 100 = true"
@@ -56,12 +58,29 @@ def label(judgement: Judgement) -> str:
     return judgement.rating.label
 
 
-def rated(check: FactCheck, what: str = "this") -> str:
+def rated(check: FactCheck, what: str = "this", longest: int = labels.BRIEF) -> str:
     """For example, "PolitiFact rated this False on 3 May 2024"."""
     when = f" on {day(check.published)}" if check.published else ""
-    if check.rating is None:
-        return f"{check.publisher} checked {what}{when}"
-    return f"{check.publisher} rated {what} {check.rating.label}{when}"
+    return labels.rated(check, what, longest) + when
+
+
+def near_heading(judgement: Judgement) -> str:
+    """What the fact-checks shown beside an answer are to it."""
+    if judgement.ruling or disagree(near(judgement.matches)):
+        return "Rulings differ"
+    return "Related"
+
+
+def caveat(match: Match) -> str:
+    """Why a fact-check is no verdict on the claim; empty where its label says that itself."""
+    if match.obstacle:
+        return f"But {match.obstacle}."
+    return "" if is_exact(match) else "That is not a ruling on this claim."
+
+
+def note(judgement: Judgement) -> str:
+    """The note, for an answer that shows its fact-checks in full."""
+    return (judgement.note or "").removeprefix(summary(judgement.matches)).strip()
 
 
 def basis(judgement: Judgement) -> str:

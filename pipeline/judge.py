@@ -1,13 +1,15 @@
 """The one judging function, which the bot, the command line, `eval` and remote workers all call."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pipeline.claims.links import same_page
 from pipeline.defense.estimate import Estimate, estimate
 from pipeline.exfake.decision import confidence
 from pipeline.exfake.entity import Official, weigh_posts
-from pipeline.exfake.facts import caveat, fact_score, match, ruling
+from pipeline.exfake.facts import explained, fact_score, match, ruling
+from pipeline.exfake.near import summary
 from pipeline.models import Models
 from pipeline.types import (
     NEUTRAL,
@@ -15,6 +17,7 @@ from pipeline.types import (
     Claim,
     Evidence,
     Judgement,
+    Match,
     Probabilities,
     Rating,
     Scores,
@@ -30,7 +33,7 @@ def judge(claim: Claim, evidence: Evidence, legitimacy: float, models: Models) -
     The source's `legitimacy` (0-100) moves the confidence, but never the verdict.
     """
     evidence = _independent(claim, evidence)
-    matches = match(claim, evidence.checks, models)
+    matches = explained(claim, match(claim, evidence.checks, models), models)
     scores = Scores(fact=fact_score(matches), source=legitimacy)
     opened = Judgement(
         claim.text, Verdict.UNVERIFIED, matches=matches, scores=scores, failed=evidence.failed
@@ -43,15 +46,14 @@ def judge(claim: Claim, evidence: Evidence, legitimacy: float, models: Models) -
             whats_true=tuple(ruled.whats_true),
             whats_false=tuple(ruled.whats_false),
             sources=1,
-            note=ruled.note,
+            note=_noted(matches, ruled.note),
         )
         sure = decided.ruling.probability if decided.ruling else 1.0
         decided = replace(decided, probabilities=_leaning(decided.verdict, sure))
         return _scored(decided, ruled.rating.band, models)
     found = estimate(claim.text, evidence.reports, models, claim.date, evidence.preferred)
     weighed = _weighed(opened, found, weigh_posts(claim, evidence.posts, models), models)
-    notes = filter(None, [caveat(claim, matches, models), weighed.note])
-    weighed = replace(weighed, note=" ".join(notes) or None)
+    weighed = replace(weighed, note=_noted(matches, weighed.note))
     return _scored(weighed, _band(weighed.verdict), models)
 
 
@@ -61,6 +63,10 @@ def for_source(judgement: Judgement, legitimacy: float) -> Judgement:
         return judgement
     scores = replace(judgement.scores, source=legitimacy)
     return _scored(replace(judgement, scores=scores), _band(judgement.verdict), Models())
+
+
+def _noted(matches: Sequence[Match], note: str | None) -> str | None:
+    return " ".join(filter(None, [summary(matches), note])) or None
 
 
 def _independent(claim: Claim, evidence: Evidence) -> Evidence:

@@ -21,6 +21,7 @@ MOVED = {f"pipeline.{name}": f"pipeline.retired.{name}" for name in _RETIRED.spl
     "pipeline.evaluation.metrics": "pipeline.training.metrics",
     "pipeline.evaluation.table": "pipeline.training.table",
     "pipeline.exfake.terms": "pipeline.text.terms",
+    "pipeline.exfake.facts:caveat": "pipeline.retired.caveat:caveat",
     "bot.lab": "bot.cli.training.arguments",
     "bot.lab_exfake": "bot.cli.training.exfake",
     "bot.lab_work": "bot.cli.training.commands",

@@ -119,6 +119,8 @@ class FactCheck:
     publisher: str = "PolitiFact"
     paraphrased: bool = False
     """The statement is Claimcourt's wording, and must be shown as a paraphrase."""
+    label: str | None = ""
+    """The publisher's words for `rating`, if not the rating's name. None if they were not kept."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,6 +133,10 @@ class Match:
     """Whether the ruling decides the claim. A stale or unrated check never does."""
     opposed: bool = False
     """Whether the claim leans to denying the statement, even where the match is unsure."""
+    loose: bool = False
+    """The statement says more or less than the claim, so it is only a similar one."""
+    obstacle: str | None = None
+    """Why a ruling on the same claim does not settle it, as a clause for the reader."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ POSTINGS = 6000
 _PAGE = 10_000
 _COLUMNS = (
     "url, statement, rating, ruling, speaker, stated, published, title, text, publisher, "
-    "paraphrased"
+    "paraphrased, label"
 )
 
 
@@ -69,7 +69,7 @@ class FactChecks:
             await connection.executemany("DELETE FROM factchecks WHERE page = ?", pages)
             await connection.executemany(
                 f"INSERT INTO factchecks (page, vector, signature, topic, confidence, {_COLUMNS}) "
-                f"VALUES ({','.join('?' * 16)})",
+                f"VALUES ({','.join('?' * 17)})",
                 map(_row, entries),
             )
 
@@ -201,7 +201,7 @@ def _row(entry: Entry) -> tuple[object, ...]:
         counted and counted.confidence,
         *(check.url, check.statement, check.rating, check.ruling, check.speaker),
         *(day and day.isoformat() for day in (check.stated, check.published)),
-        *(check.title, check.text, check.publisher, check.paraphrased),
+        *(check.title, check.text, check.publisher, check.paraphrased, check.label),
     )
 
 
@@ -218,4 +218,5 @@ def _check(row: Row) -> FactCheck:
         text=row["text"],
         publisher=row["publisher"],
         paraphrased=bool(row["paraphrased"]),
+        label=row["label"],
     )

@@ -11,7 +11,7 @@ from pipeline.exfake.shipped import shipped_rulings
 from pipeline.exfake.source import TOPICS, legitimacy, nearest_topics
 from pipeline.exfake.statements import gist, search_words
 from pipeline.models.memo import Floats
-from pipeline.sources.rulings import parse_ruling, ruling_name
+from pipeline.sources.rulings import own_words, parse_ruling, ruling_name
 from pipeline.types import FactCheck
 from storage.cursors import Cursors
 from storage.database import Database
@@ -142,7 +142,12 @@ class KnownClaims:
         ids = await asyncio.to_thread(lambda: [id for id, label in unrated if parse_ruling(label)])
         for batch in _batches(ids):
             await self.add(
-                replace(check, rating=parse_ruling(check.ruling), ruling=ruling_name(check.ruling))
+                replace(
+                    check,
+                    rating=parse_ruling(check.ruling),
+                    ruling=ruling_name(check.ruling),
+                    label=own_words(check.ruling),
+                )
                 for check in await self._checks.by_ids(batch)
             )
         await self._cursors.set(_LABELS_CURSOR, _LABELS_VERSION)

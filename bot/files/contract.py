@@ -3,11 +3,13 @@
 import datetime as dt
 from typing import Any
 
+from pipeline.exfake.labels import as_published
+from pipeline.exfake.near import near
 from pipeline.types import Judgement, Line, Match, Relation
 
 
 def as_json(judgement: Judgement) -> dict[str, Any]:
-    probabilities = judgement.probabilities
+    probabilities, shown = judgement.probabilities, near(judgement.matches)
     return {
         "claim": judgement.claim,
         "verdict": judgement.verdict.value,
@@ -20,7 +22,7 @@ def as_json(judgement: Judgement) -> dict[str, Any]:
         "basis": judgement.basis.value,
         "whats_true": [_line(line) for line in judgement.whats_true],
         "whats_false": [_line(line) for line in judgement.whats_false],
-        "matches": [_match(match) for match in judgement.matches],
+        "matches": [_match(match, match in shown) for match in judgement.matches],
         "sources": judgement.sources,
         "failed": list(judgement.failed),
         "note": judgement.note,
@@ -37,7 +39,7 @@ def _line(line: Line) -> dict[str, Any]:
     }
 
 
-def _match(match: Match) -> dict[str, Any]:
+def _match(match: Match, shown: bool) -> dict[str, Any]:
     return {
         "url": match.check.url,
         "ruling": match.check.ruling,
@@ -46,6 +48,11 @@ def _match(match: Match) -> dict[str, Any]:
         "statement": match.check.statement,
         "paraphrased": match.check.paraphrased,
         "date": _day(match.check.published),
+        "publisher": match.check.publisher,
+        "label": as_published(match.check),
+        "settles": match.settles,
+        "near": shown,
+        "opposed": match.opposed or match.relation is Relation.DENIES,
     }
 
 

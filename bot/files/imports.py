@@ -9,7 +9,7 @@ from typing import TypeVar
 from bot.files.dates import DateOrder
 from bot.files.rows import Columns, Row, read_rows
 from pipeline.limits import CLAIM_CHARS, URL_CHARS, Refused
-from pipeline.sources.rulings import parse_ruling, ruling_name
+from pipeline.sources.rulings import own_words, parse_ruling, ruling_name
 from pipeline.text.plain import unescaped
 from pipeline.types import Account, FactCheck, Post, site_of
 
@@ -67,6 +67,7 @@ def _factcheck(row: Row) -> FactCheck:
         statement=statement,
         rating=parse_ruling(label),
         ruling=ruling_name(label),
+        label=own_words(label),
         speaker=row.text("speaker"),
         stated=row.date("stated"),
         published=row.date("published"),

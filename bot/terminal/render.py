@@ -18,12 +18,12 @@ from bot.court.types import (
     Update,
 )
 from bot.terminal.printing import printable
-from pipeline.types import FactCheck, Judgement, Line, Relation, Verdict
+from pipeline.exfake.labels import WHOLE
+from pipeline.exfake.near import near, told
+from pipeline.types import FactCheck, Judgement, Line, Verdict
 
 WIDTH = 96
 _MARGIN = 15
-_RELATED = 2
-_WORTH_SHOWING = 0.1
 _WAS = {Verdict.TRUE: "true", Verdict.HALF: "half true", Verdict.FALSE: "false"}
 _ROLES = {"fact-check": "Fact-check", "official": "Official", "for": "For", "against": "Against"}
 
@@ -46,10 +46,12 @@ def _with_confidence(judgement: Judgement, confidence: str) -> str:
     if judgement.verdict is Verdict.NO_CLAIM:
         return _lines([headline, _wrapped(judgement.note)])
     sides = [_entry(side.heading, _citing(side.lines)) for side in wording.sides(judgement)]
-    notes = " ".join(filter(None, [judgement.note, wording.failures(judgement)]))
+    notes = " ".join(filter(None, [wording.note(judgement), wording.failures(judgement)]))
     head = _lines([headline, _wrapped(wording.quotation(judgement.claim))])
     closing = _entry("Confidence", [confidence]) if confidence else ""
-    return _paragraphs([head, _lines([*sides, _checks(judgement)]), _wrapped(notes), closing])
+    body = [*sides, _ruling(judgement)]
+    body.insert(len(body) if judgement.rating else 0, _near(judgement))
+    return _paragraphs([head, _lines(body), _wrapped(notes), closing])
 
 
 def card_text(card: Card, now: dt.datetime) -> str:
@@ -130,24 +132,32 @@ def status_text(status: Status) -> str:
     return _lines(_entry(heading, texts) for heading, texts in entries.items() if texts)
 
 
-def _checks(judgement: Judgement) -> str:
+def _ruling(judgement: Judgement) -> str:
     """The statement that was rated, so that the reader can see whether it is the same claim."""
-    if ruling := judgement.ruling:
-        lines = (*judgement.whats_true, *judgement.whats_false)
-        quoted = any(ruling.check.statement in line.text for line in lines)
-        return "" if quoted else _entry("Ruling", _rated(ruling.check, "the statement"))
-    near = [
-        match.check
-        for match in judgement.matches
-        if match.relation is not Relation.RELATED or match.probability >= _WORTH_SHOWING
+    ruling, lines = judgement.ruling, (*judgement.whats_true, *judgement.whats_false)
+    if not ruling or any(ruling.check.statement in line.text for line in lines):
+        return ""
+    return _entry("Ruling", _rated(ruling.check, "the statement"))
+
+
+def _near(judgement: Judgement) -> str:
+    texts = [
+        text
+        for match in near(judgement.matches)
+        for text in (
+            f"{told(match, longest=WHOLE)}: {_statement(match.check)} {wording.caveat(match)}",
+            match.check.url,
+        )
     ]
-    texts = [text for check in near[:_RELATED] for text in _rated(check, "another statement")]
-    return _entry("Related", texts) if texts else ""
+    return _entry(wording.near_heading(judgement), texts) if texts else ""
 
 
 def _rated(check: FactCheck, what: str = "this") -> list[str]:
-    statement = wording.statement(check) + (" (paraphrased)" if check.paraphrased else "")
-    return [f"{wording.rated(check, what)}: {statement}", check.url]
+    return [f"{wording.rated(check, what, WHOLE)}: {_statement(check)}", check.url]
+
+
+def _statement(check: FactCheck) -> str:
+    return wording.statement(check) + (" (paraphrased)" if check.paraphrased else "")
 
 
 def _citing(lines: Iterable[Line]) -> list[str]:

@@ -1,15 +1,20 @@
 """Verdicts as X shows them. Pure, and light to import."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from bot import wording
 from bot.court.types import Card, Cause, History, Update
 from bot.x.text import LIMIT, defused, is_link, weight
-from pipeline.types import Judgement, Line, Verdict
+from pipeline.exfake import labels
+from pipeline.exfake.near import disagree, is_exact, near, told
+from pipeline.types import Judgement, Line, Match, Verdict
 
 ROOM = LIMIT - len(" (999)")
 """X refuses a text that it has seen, so the sender may have to number a reply."""
 _INVITATION = "Reply “follow” for updates."
+_SEE = "See the source."
 _LEAST = 24
 """A quotation shorter than this says nothing."""
 _NEGATION = re.compile(r"\b(?:not?|never|false\w*|den(?:y|ie[sd])|but|however)\b|n[’']t\b", re.I)
@@ -23,15 +28,21 @@ def reply_text(judgement: Judgement, *, screenshot: bool = False, several: bool 
     """
     if judgement.verdict is Verdict.NO_CLAIM:
         return note_text(judgement.note or f"{wording.label(judgement)}.")
-    head = [_line(wording.headline(judgement), 110)]
+    head = [_line(wording.headline(judgement), 130)]
     if screenshot or several:
         head.append(_claim(judgement, 60 if screenshot else 70))
     if screenshot:
         head[-1] += " (picture not verified)"
-    if judgement.rating is None:
-        why = " ".join(filter(None, (wording.failures(judgement), judgement.note)))
+    source, failed = _source(judgement), _line(wording.failures(judgement), 40)
+    reserved = [*_sides(replace(judgement, whats_true=(), whats_false=()), ROOM), *source]
+    if judgement.rating:
+        exact = [match for match in near(judgement.matches) if is_exact(match)]
+        head += _near(exact, _left(head + reserved) - 2 * _LEAST)
+    elif shown := _near(near(judgement.matches), _left([*head, *reserved, failed])):
+        head += filter(None, [*shown, failed])
+    else:
+        why = " ".join(filter(None, (wording.failures(judgement), wording.note(judgement))))
         head += filter(None, [_line(why, _left(head) - 100)])
-    source = _source(judgement)
     lines = head + _sides(judgement, _left(head + source))
     closing = []
     if not judgement.ruling and _left([*lines, _INVITATION, *source]) >= 0:
@@ -64,6 +75,7 @@ def card_text(card: Card) -> str:
     parts = [f"{_line(wording.headline(judgement), 200)}\n{_claim(judgement, 500)}"]
     if card.override:
         parts.append(f"A person reviewed this verdict: {_line(card.override.reason, 300)}")
+    parts += [_pointer(match, 700) for match in near(judgement.matches)]
     for side in wording.sides(judgement):
         cited = [_cited(line) for line in side.lines[:3]] or [wording.NO_SUPPORT]
         parts.append("\n".join([side.heading, *cited]))
@@ -72,7 +84,7 @@ def card_text(card: Card) -> str:
     coming = f"in {wording.span(card.next_look - last)}" if card.next_look else None
     timeline = wording.timeline(looks, coming)
     parts += [
-        _line(f"{judgement.note or ''} {wording.failures(judgement)}", 500),
+        _line(f"{wording.note(judgement)} {wording.failures(judgement)}", 500),
         f"Confidence: {timeline}" if judgement.rating and looks else timeline,
         "Send “stop” to hear no more.",
     ]
@@ -104,6 +116,36 @@ def _news(update: Update) -> str:
     return "Update" if update.changed else "Looked again, same verdict"
 
 
+def _near(matches: Sequence[Match], room: int) -> list[str]:
+    """Both rulings if they differ and fit, else the nearest. Empty if there is room for none."""
+    if disagree(matches):
+        first, second = (_pointer(match, room // 2) for match in matches)
+        both = [[first, second]] if first and second else []
+        both.append([" ".join(filter(None, ["Rulings differ.", *map(_link, matches)]))])
+        return next((lines for lines in both if weight("\n".join(lines)) < room), [])
+    return [line for match in matches[:1] if (line := _pointer(match, room))]
+
+
+def _pointer(match: Match, room: int) -> str:
+    """A fact-check that settles nothing. Only an exact one's label shows without its statement."""
+    check, link = match.check, _link(match)
+    said = _line(told(match, dated=bool(match.obstacle) and is_exact(match)), 200)
+    but = _line(wording.caveat(match), 200) if is_exact(match) else ""
+    mark = " (paraphrase)" if check.paraphrased else ""
+    spare = room - weight(f"{said}: “”{mark} {but} {link}\n")
+    quoted = wording.statement(check, lambda text: _quote(text, spare)) + mark
+    choices = [] if _SEE in quoted else [[f"{said}:", quoted, but, link]]
+    if is_exact(match):
+        choices.append([f"{said}.", but, link])
+    choices.append([f"{_line(check.publisher, 40)} has a related fact-check.", link])
+    lines = (" ".join(filter(None, parts)) for parts in choices)
+    return next((line for line in lines if weight(line) < room), "")
+
+
+def _link(match: Match) -> str:
+    return match.check.url if _citable(match.check.url) else ""
+
+
 def _sides(judgement: Judgement, room: int) -> list[str]:
     """Both headings with a sentence each. The weaker side may take two fifths of the room."""
     stronger, weaker = wording.sides(judgement)
@@ -121,7 +163,7 @@ def _gist(side: wording.Side, judgement: Judgement) -> str:
     if not side.lines:
         return wording.NO_SUPPORT
     check = judgement.ruling.check if judgement.ruling else None
-    said = f"{check.publisher} rated it {check.rating.label}. " if check and check.rating else ""
+    said = f"{labels.rated(check, 'it')}. " if check else ""
     return side.lines[0].text.removeprefix(said)
 
 
@@ -139,7 +181,7 @@ def _quote(text: str, room: int) -> str:
     lost = whole[len(cut.rstrip("… ")) :]
     mid_sentence = cut != whole and not cut.endswith(" …")
     if not cut or (mid_sentence and (room < _LEAST or _NEGATION.search(lost))):
-        return "See the source."
+        return _SEE
     return cut
 
 

@@ -8,6 +8,7 @@ from statistics import fmean
 
 from pipeline.defense.kinds import claim_kind
 from pipeline.exfake.attribution import attribution
+from pipeline.exfake.labels import rated
 from pipeline.exfake.lending import carries
 from pipeline.exfake.rationale import sides
 from pipeline.exfake.statements import gist, words
@@ -67,31 +68,27 @@ def ruling(claim: Claim, matches: Sequence[Match], models: Models) -> Ruled | No
         return None
     true, false = sides(settling.check, settling.check.rating, models)
     if settling.relation is Relation.DENIES:
-        note = f"This denies a statement that {_rated(settling.check)}."
+        note = f"This denies a statement that {rated(settling.check)}."
         # The reasons speak of the statement, so the reader must be told which way they point.
         lines = [replace(line, text=f"On the opposite claim: {line.text}") for line in false + true]
         return Ruled(rating, tuple(lines[: len(false)]), tuple(lines[len(false) :]), note)
-    other = next((m for m in matches if _lent(m) and _verdict(m) is not rating.verdict), None)
-    aside = f"{_rated(other.check, 'a similar statement ')}." if other else None
-    return Ruled(rating, tuple(true), tuple(false), aside)
+    return Ruled(rating, tuple(true), tuple(false))
 
 
-def caveat(claim: Claim, matches: Sequence[Match], models: Models | None = None) -> str | None:
-    """Why a check of this very claim did not settle it, in one sentence for the reader.
+def explained(claim: Claim, matches: Sequence[Match], models: Models) -> tuple[Match, ...]:
+    """With the reason why each check of this same claim did not settle it."""
 
-    Without `models` it cannot tell that the claim is about a state that changes.
-    """
-    found = [m for m in matches if m.relation is not Relation.RELATED and m.check.rating]
-    if not found or any(m.settles for m in matches):
-        return None
-    first, rated = found[0], _rated(found[0].check)
-    if obstacle := _obstacle(claim, first.check, models):
-        return f"{_rated(first.check, 'this statement ')}, but {obstacle}."
-    if not _lent(first):
-        return f"This denies a statement that {rated}, which settles nothing."
-    if other := next((m for m in found if _lent(m) and _verdict(m) is not _verdict(first)), None):
-        return f"Rulings differ: {_rated(first.check, 'this ')}, and {_rated(other.check, 'it ')}."
-    return f"{_rated(first.check, 'a similar statement ')}, but its wording differs from this."
+    def with_reason(found: Match) -> Match:
+        if found.settles or found.relation is Relation.RELATED:
+            return found
+        obstacle = _obstacle(claim, found.check, models)
+        if found.relation is Relation.DENIES:
+            return replace(found, obstacle=obstacle or "denying it settles nothing here")
+        if carries(claim.text, found, _verdict(found) or Verdict.HALF, models):
+            return replace(found, obstacle=obstacle)
+        return replace(found, loose=True, obstacle=obstacle or "its wording differs from this")
+
+    return tuple(map(with_reason, matches))
 
 
 def fact_score(matches: Sequence[Match]) -> float:
@@ -125,7 +122,7 @@ def _closest(claim: Claim, matches: list[Match]) -> list[Match]:
     return [m for m in matches if _is_fresh(claim, m.check)] or matches
 
 
-def _obstacle(claim: Claim, check: FactCheck, models: Models | None) -> str | None:
+def _obstacle(claim: Claim, check: FactCheck, models: Models) -> str | None:
     text, statement = gist(claim.text), gist(check.statement)
     said = attribution(text)
     if said and not attribution(statement) and words(said.who)[-1:] != words(statement)[:1]:
@@ -142,7 +139,7 @@ def _obstacle(claim: Claim, check: FactCheck, models: Models | None) -> str | No
     return None
 
 
-def _is_of_another_time(claim: Claim, check: FactCheck, models: Models | None) -> bool:
+def _is_of_another_time(claim: Claim, check: FactCheck, models: Models) -> bool:
     """Whether the claim is about its own day, or a state that changes, and the ruling is not."""
     days = [day for day in (check.stated, check.published) if day]
     text = gist(claim.text)
@@ -154,7 +151,7 @@ def _is_of_another_time(claim: Claim, check: FactCheck, models: Models | None) -
         return span is not None and reach(gist(check.statement)) is None
     if claim.date - max(days) <= min(span or FRESH, FRESH) and min(days) - claim.date <= FRESH:
         return False
-    return span is not None or (models is not None and claim_kind(text, models).changing > 0.5)
+    return span is not None or claim_kind(text, models).changing > 0.5
 
 
 def _is_fresh(claim: Claim, check: FactCheck) -> bool:
@@ -172,9 +169,3 @@ def _another_speaker(claim: Claim, check: FactCheck) -> bool:
 def _same_person(one: str, other: str | None) -> bool:
     first, second = set(words(one)), set(words(other or ""))
     return bool(first and second) and (first <= second or second <= first)
-
-
-def _rated(check: FactCheck, what: str = "") -> str:
-    label = check.rating.label if check.rating else check.ruling
-    day = check.published
-    return f"{check.publisher} rated {what}{label}" + (f" on {day.day} {day:%B %Y}" if day else "")

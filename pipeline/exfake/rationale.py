@@ -6,6 +6,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from pipeline.exfake import labels
 from pipeline.exfake.article import Article, article_of
 from pipeline.exfake.statements import gist, unquoted, words
 from pipeline.models import CONTRADICTS, ENTAILS, Models
@@ -184,7 +185,7 @@ def _cut(text: str) -> str:
 
 def _without_finding(check: FactCheck, rating: Rating, side: int, models: Models) -> str:
     """Most headlines repeat the claim or ask it, so one is shown only where it denies the claim."""
-    rated = f"{check.publisher} rated it {rating.label}"
+    rated = labels.rated(check, "it")
     if rating is Rating.HALF_TRUE and side == 0:
         return f"{rated}, so part of it holds."
     title = unquoted(plain((check.title or "")[:QUOTED]))

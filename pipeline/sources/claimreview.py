@@ -12,7 +12,7 @@ from bs4.filter import SoupStrainer
 from pipeline.limits import CLAIM_CHARS
 from pipeline.sources.article import body_of
 from pipeline.sources.fields import day_in, is_english, is_on, text_of
-from pipeline.sources.rulings import parse_ruling, ruling_name
+from pipeline.sources.rulings import own_words, parse_ruling, ruling_name
 from pipeline.types import FactCheck, site_of
 
 _MOST = 10
@@ -61,6 +61,7 @@ def claim_reviews(page: str, url: str) -> list[FactCheck]:
             statement=statement,
             rating=parse_ruling(_label(review)),
             ruling=ruling_name(_label(review)),
+            label=own_words(_label(review)),
             speaker=_field(review, "itemReviewed", "author", "name") or None,
             stated=day_in(_field(review, "itemReviewed", "datePublished")),
             published=day_in(_field(review, "datePublished")),

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from pipeline.sources.claimreview import publisher_of
 from pipeline.sources.fields import day_in, is_english, is_on, text_of
 from pipeline.sources.politifact import day_of_link
-from pipeline.sources.rulings import parse_ruling, ruling_name
+from pipeline.sources.rulings import own_words, parse_ruling, ruling_name
 from pipeline.sources.search import RESULTS, keywords
 from pipeline.sources.service import Service
 from pipeline.types import FactCheck
@@ -50,6 +50,7 @@ async def fact_checks(
             statement=statement,
             rating=parse_ruling(review.label),
             ruling=ruling_name(review.label),
+            label=own_words(review.label),
             speaker=text_of(found.claimant) or None,
             stated=day_in(found.date),
             published=day_in(review.date) or day_of_link(review.url),

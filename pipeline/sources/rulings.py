@@ -48,3 +48,13 @@ def ruling_name(label: str) -> str:
     """What `FactCheck.ruling` holds: the rating's or flip's standard name, else the label."""
     rating = parse_ruling(label)
     return rating.value if rating else _FLIPS.get(_letters(label), " ".join(label.split()))
+
+
+def own_words(label: str) -> str:
+    """What `FactCheck.label` holds: a label that means a rating, unless it is that one's name."""
+    rating = parse_ruling(label)
+    # PolitiFact renamed Barely True, and its data still has the old slug.
+    if not rating or label == "barely-true":
+        return ""
+    named = _letters(label) in (_letters(rating), _letters(rating.label))
+    return "" if named else " ".join(label.split())

@@ -44,9 +44,9 @@ def test_unverified_shows_no_percentage():
     assert wording.headline(unverified) == "Unverified · no verdict"
 
 
-def test_a_ruling_that_is_not_understood_is_given_no_rating():
+def test_a_ruling_that_is_not_understood_is_quoted():
     odd = replace(CHECK, rating=None, ruling="True-ish")
-    assert wording.rated(odd) == "PolitiFact checked this on 3 May 2024"
+    assert wording.rated(odd) == "PolitiFact rated this “True-ish” on 3 May 2024"
 
 
 @pytest.mark.parametrize(

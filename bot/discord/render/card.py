@@ -7,37 +7,41 @@ import discord
 from bot import wording
 from bot.court.types import Card, Override
 from bot.discord.render.markup import link, plain, safe, size, within
+from pipeline.exfake.labels import BRIEF, WHOLE
+from pipeline.exfake.near import disagree, near, told
 from pipeline.exfake.statements import undoubled
-from pipeline.types import FactCheck, Judgement, Line, Match, Relation, Verdict, site_of
+from pipeline.types import FactCheck, Judgement, Line, Verdict, site_of
 
 FIELD = 1024
 COLOURS = {Verdict.TRUE: 0x2E9E5B, Verdict.HALF: 0xE0A526, Verdict.FALSE: 0xD64541}
 GREY = 0x8A8F98
 _LEAST_QUOTE, _FAIR_QUOTE = 60, 240
-_WORTH_SHOWING = 0.1
-"""A fact-check less likely than this to be about the claim would only distract."""
 
 
 def embed(card: Card, budget: int = 5500) -> discord.Embed:
     """The card in at most `budget` characters, which must be 1,700 or more."""
     judgement, part = card.judgement, min(budget // 8, FIELD)
-    opening = [f"> {safe(undoubled(judgement.claim), part + 60)}", *_notes(card, part)]
+    rulings = "" if card.override else _near(judgement, min(budget // 3, FIELD))
+    leading = "" if judgement.rating else rulings
+    if leading and disagree(near(judgement.matches)):
+        leading = f"**Rulings differ.**\n{leading}"
+    opening = [f"> {safe(undoubled(judgement.claim), part + 60)}", leading, *_notes(card, part)]
     shown = discord.Embed(
-        title=safe(title(card), 150),
+        title=safe(title(card), 200),
         description="\n\n".join(filter(None, opening)),
         colour=COLOURS.get(judgement.verdict, GREY),
     ).set_footer(text=f"Check {card.id}{_origin(card)}")
     if card.override and card.override.rating is None:
         return shown
     closing = list(_closing(card, part))
+    if rulings and not leading:
+        heading = "Related fact-checks, which do not settle this claim"
+        closing.insert(0, ("Rulings differ" if judgement.ruling else heading, rulings))
     spare = budget - weight(shown) - sum(size(name + value) for name, value in closing)
     for left, (heading, lines) in zip((2, 1), wording.sides(judgement), strict=True):
         value = _side(lines, min(spare // left - size(heading), FIELD))
         shown.add_field(name=heading, value=value, inline=False)
         spare -= size(heading + value)
-    heading = "Related fact-checks, which do not settle this claim"
-    if related := within(_related(judgement), min(spare - size(heading), FIELD)):
-        closing.insert(0, (heading, related))
     for name, value in closing:
         shown.add_field(name=name, value=value, inline=False)
     return shown
@@ -87,8 +91,8 @@ def _origin(card: Card) -> str:
 def _notes(card: Card, limit: int) -> Iterator[str]:
     if card.override:
         yield _override(card.override, limit)
-    elif card.judgement.note:
-        yield safe(card.judgement.note, limit)
+    else:
+        yield safe(wording.note(card.judgement), limit)
     yield safe(wording.failures(card.judgement), limit // 2)
 
 
@@ -136,14 +140,14 @@ def _closing(card: Card, limit: int) -> Iterator[tuple[str, str]]:
         yield "Confidence" if card.judgement.rating else "Timeline", timeline
 
 
-def _related(judgement: Judgement) -> list[str]:
-    if judgement.ruling:
-        return []
-    return [
-        f"• {statement(check, 220)} {safe(wording.rated(check, 'that'), 90)}. {link(check.url)}"
-        for check in [match.check for match in judgement.matches if _near(match)][:2]
-    ]
-
-
-def _near(match: Match) -> bool:
-    return match.relation is not Relation.RELATED or match.probability >= _WORTH_SHOWING
+def _near(judgement: Judgement, limit: int) -> str:
+    """Each fact-check that settles nothing, quoted and linked. The quotations give way first."""
+    shown = near(judgement.matches)
+    entries = []
+    for match in shown:
+        share = limit // len(shown) - 2
+        said = safe(told(match, longest=WHOLE if share > 700 else BRIEF), share // 2)
+        tail = f"{safe(wording.caveat(match), 110)} {link(match.check.url, longest=share // 2)}"
+        quoted = statement(match.check, min(max(share - size(said + tail) - 3, 120), 400))
+        entries.append(f"{said}: {quoted} {tail.strip()}".strip())
+    return within(entries, FIELD)

@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline.exfake.facts import caveat, fact_score, match, ruling
+from pipeline.exfake.facts import explained, fact_score, match, ruling
+from pipeline.exfake.near import summary
 from pipeline.types import Claim, FactCheck, Rating, Relation, Verdict
 
 THEN = dt.date(2019, 5, 3)
@@ -20,8 +21,8 @@ BRIDGE = check('Says Mayor Rosa Quintero "spent $40 million on a bridge in Elmto
 
 def decided(claim, checks, models):
     claim = Claim(claim) if isinstance(claim, str) else claim
-    matches = match(claim, checks, models)
-    return ruling(claim, matches, models), matches, caveat(claim, matches, models)
+    matches = explained(claim, match(claim, checks, models), models)
+    return ruling(claim, matches, models), matches, summary(matches)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +77,10 @@ def test_a_denial_turns_a_clear_ruling_round(rating, verdict, models):
     ruled, matches, note = decided(denial, [replace(BRIDGE, rating=rating)], models)
     assert matches[0].relation is Relation.DENIES
     assert (ruled and ruled.rating.verdict) == verdict
-    assert f"denies a statement that PolitiFact rated {rating.label}" in (note or ruled.note)
+    if ruled:
+        assert f"denies a statement that PolitiFact rated {rating.label}" in ruled.note
+    else:
+        assert note.startswith("PolitiFact rated an opposing statement Half True")
 
 
 def test_contradicting_a_false_statement_does_not_make_a_claim_true(models):
@@ -141,9 +145,9 @@ def test_conflicting_rulings_settle_nothing_unless_the_date_picks_one(models):
     assert ruled is None
     assert note.startswith("Rulings differ")
     dated = Claim(BRIDGE.statement, date=dt.date(2023, 1, 20))
-    ruled, matches, _ = decided(dated, [BRIDGE, later], models)
+    ruled, matches, note = decided(dated, [BRIDGE, later], models)
     assert (ruled.rating, matches[0].check) == (Rating.TRUE, later)
-    assert "False on 3 May 2019" in ruled.note
+    assert "False on 3 May 2019" in note
 
 
 def test_i_means_the_speaker(models):

@@ -96,7 +96,7 @@ def test_an_old_ruling_is_shown_with_its_date_as_not_settling_the_claim():
     far = Match(replace(CHECK, statement="Cats vote."), Relation.RELATED, 0.001)
     shown = drawn(replace(HALF, matches=(Match(CHECK, Relation.SAME, 0.9), far)))
     related = fields(shown)["Related fact-checks, which do not settle this claim"]
-    assert "PolitiFact rated that False on 3 May 2014" in related
+    assert "PolitiFact rated this statement False on 3 May 2014" in related
     assert "Cats" not in related
     assert "PolitiFact" not in shown.title
 
@@ -136,7 +136,7 @@ def test_a_flipped_verdict_is_announced_as_a_correction():
 def test_a_ruling_with_an_unknown_label_is_not_shown_as_true():
     odd = replace(CHECK, rating=None, ruling="True, in a way")
     shown = messages.new_ruling(NewRuling(odd, "fares")).embeds[0]
-    assert "True" not in str(shown.to_dict())
+    assert "rated this “True, in a way”" in shown.title
     assert shown.colour.value == card.GREY
 
 
