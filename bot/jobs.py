@@ -27,6 +27,8 @@ def schedule(court: Court) -> AsyncIOScheduler:
         on_rulings=lambda _: court.sweep(),
         on_alert=court.operator.alert,
     )
+    if court.settings.sources.fills:
+        court.operator.reporters.append(polls.commons.report)
     own = [(court.sweep, SWEEP_EVERY), (court.privacy.expire, EXPIRE_EVERY)]
     if court.settings.sources.online:
         own.append((court.linked_posts.purge, EXPIRE_EVERY))

@@ -6,6 +6,8 @@ TEXT_CHARS = 200_000
 """A message, thread or article in which claims are sought: about 30,000 words."""
 PAGE_BYTES = 10 * 2**20
 """A fetched page or feed, after decompression."""
+FEED_BYTES = 2_000 * 2**20
+"""Downloaded ClaimReview. Data Commons' feed has about 200 MB."""
 IMAGE_BYTES = 20 * 2**20
 IMAGE_PIXELS = 50_000_000
 """Lets a 48-megapixel phone photograph through."""

@@ -117,6 +117,7 @@ class FakeWeb:
             "allow_hosts": (f"127.0.0.1:{self.port}",),
             "trusted_publishers": ("127.0.0.1", "politifact.com"),
             "feeds": (),
+            "datacommons_url": "",
             "crawl_delay": "0s",
             "contact": "tests",
             "pages": 0,

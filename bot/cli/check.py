@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
-from bot.cli.opening import ready_court
+from bot.cli.opening import ENOUGH_RULINGS, how_to_fill, ready_court
 from bot.court.types import Outcome
 from bot.files.claims import BadRow, BatchRow, read_batch, read_reports
 from bot.files.contract import as_json
@@ -41,14 +41,22 @@ async def check(args: Namespace, settings: Settings) -> int:
             print(f"{args.batch} has no rows.", file=sys.stderr)
             return 0
         async with ready_court(settings) as court:
+            await _warn_if_empty(court)
             return await _batch(court, chain([first], rows), reports, args)
     text, image = ("", _image(args)) if args.image else (_text(args.text), None)
     async with ready_court(settings) as court:
         outcome = await court.check(
             text, reports=reports, as_of=args.as_of, image=image, main_only=args.format == "json"
         )
+        await _warn_if_empty(court)
     print(_reply(outcome) if args.format == "x" else _answer(None, outcome, args.format))
     return 0
+
+
+async def _warn_if_empty(court: Court) -> None:
+    if (count := await court.known.count()) < ENOUGH_RULINGS:
+        held = f"The index is nearly empty, with {counted(count, 'fact-check')}"
+        print(f"{held}: {how_to_fill(court.settings)}.", file=sys.stderr)
 
 
 async def _batch(

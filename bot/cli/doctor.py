@@ -8,7 +8,13 @@ from importlib.util import find_spec
 
 import aiohttp
 
-from bot.cli.opening import database_to_read, missing_models, ready_court
+from bot.cli.opening import (
+    ENOUGH_RULINGS,
+    database_to_read,
+    how_to_fill,
+    missing_models,
+    ready_court,
+)
 from bot.court.pause import Pause
 from bot.discord.invite import TokenProblem, check_token, invite_url
 from bot.evidence.probes import Probe, probe
@@ -28,11 +34,11 @@ from storage import integrity
 from storage.accounts import Accounts
 from storage.database import StorageError
 from storage.factchecks import FactChecks
+from storage.feed import FeedPages
 from storage.readonly import is_read_only
 
 _MARKS = {True: "ok", None: "note", False: "FAIL"}
 _LEAST_DISK = 200 * 2**20
-_ENOUGH_RULINGS = 1_000
 
 
 async def doctor(args: Namespace, settings: Settings) -> int:
@@ -68,6 +74,7 @@ async def _storage(settings: Settings) -> AsyncIterator[Probe]:
             problems = await db.problems()
             async with db.transaction():
                 rulings, paused = await FactChecks(db).count(), await Pause(db).get()
+                waiting = await FeedPages(db).waiting()
     except StorageError as error:
         yield Probe("database", False, str(error))
         return
@@ -89,10 +96,11 @@ async def _storage(settings: Settings) -> AsyncIterator[Probe]:
         yield Probe("disk", False, f"only {free // 2**20} MB is free in {folder}. Free some space.")
     if paused:
         yield Probe("pause", None, "the bot is paused; `claimcourt resume` ends that")
-    if rulings >= _ENOUGH_RULINGS:
-        yield Probe("fact-checks", True, f"{rulings:,} in the index")
+    queued = f", and {counted(waiting, 'article')} still to be indexed" if waiting else ""
+    if rulings >= ENOUGH_RULINGS:
+        yield Probe("fact-checks", True, f"{rulings:,} in the index{queued}")
     else:
-        yield Probe("fact-checks", None, "few so far; `claimcourt import factchecks` adds more")
+        yield Probe("fact-checks", None, f"few in the index{queued}; {how_to_fill(settings)}")
 
 
 async def _accounts(settings: Settings) -> list[Account]:

@@ -4,15 +4,23 @@ import asyncio
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from io import BufferedReader
+from pathlib import Path
 
 from tqdm import tqdm
 
 from bot.cli.opening import database, ready_court
+from bot.evidence.bulk import BulkIndexer, Tally
+from bot.evidence.known import KnownClaims, Progress
+from bot.files import reviews
 from bot.files.imports import read_accounts, read_factchecks, read_posts
 from bot.settings import Settings
 from bot.terminal.printing import printable
 from bot.wording import counted
+from pipeline.limits import Refused
+from pipeline.sources.datacommons import CREDIT, Malformed
 from pipeline.sources.rulings import FLIPS
 from pipeline.types import FactCheck
 from storage.accounts import Accounts
@@ -24,7 +32,13 @@ _CONFLICTS_SHOWN = 10
 
 async def import_file(args: Namespace, settings: Settings) -> int:
     if args.kind == "factchecks":
-        await _factchecks(read_factchecks(args.file, args.date_order), settings)
+        async with reviews.opened(args.file, settings.sources) as file:
+            if file:
+                await _reviews(file, args.file, settings)
+            else:
+                await _factchecks(read_factchecks(args.file, args.date_order), settings)
+    elif isinstance(args.file, str):
+        raise Refused(f"Only fact-checks are imported from an address. Save the {args.kind} first.")
     elif args.kind == "accounts":
         accounts = read_accounts(args.file)
         _warn_of_conflicts(
@@ -44,22 +58,60 @@ async def _factchecks(checks: Sequence[FactCheck], settings: Settings) -> None:
     _warn_of_unknown_labels(checks)
     _warn_of_conflicts("rulings", ((page_of(c.url), f"{c.ruling}: {c.statement}") for c in checks))
     async with ready_court(settings) as court:
-        # In a log file, a line every half minute is progress enough.
-        interval = 0.2 if sys.stderr.isatty() else 30
-        with tqdm(desc="Indexing", total=len(checks), unit=" rulings", mininterval=interval) as bar:
-
-            def progress(done: int, total: int) -> None:
-                bar.total = total
-                bar.update(done - bar.n)
-
-            try:
-                changed = await court.known.add(checks, progress)
-            except asyncio.CancelledError:
-                bar.write("Run the same command again to carry on from here.", file=sys.stderr)
-                raise
+        with _progress_bar(" rulings") as progress:
+            changed = await court.known.add(checks, progress)
             progress(len(checks), len(checks))
-        _report(len(checks), "fact-check", len(changed))
-        print(f"The index holds {counted(await court.known.count(), 'fact-check')}.")
+        await _report_rulings(len(checks), len(changed), court.known)
+
+
+async def _reviews(file: BufferedReader, source: Path | str, settings: Settings) -> None:
+    async with ready_court(settings) as court:
+        bulk = BulkIndexer(court.db, court.known, settings.sources, court.clock)
+        try:
+            tally = await bulk.queue(file, overrule=True)
+        except Malformed as error:
+            raise Refused(f"Cannot read {source}: {error}. Nothing was imported.") from None
+        _warn_of_skipped(tally)
+        if not tally.trusted:
+            raise Refused("Nothing was imported.")
+        with _progress_bar(" articles") as progress:
+            changed = await bulk.index(progress)
+        await _report_rulings(tally.trusted, changed, court.known)
+    if source == settings.sources.datacommons_url:
+        print(f"These came from {CREDIT}.")
+
+
+@contextmanager
+def _progress_bar(unit: str) -> Iterator[Progress]:
+    # In a log file, a line every half minute is progress enough.
+    interval = 0.2 if sys.stderr.isatty() else 30
+    with tqdm(desc="Indexing", unit=unit, mininterval=interval) as bar:
+
+        def progress(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        try:
+            yield progress
+        except asyncio.CancelledError:
+            bar.write("Run the same command again to carry on from here.", file=sys.stderr)
+            raise
+
+
+async def _report_rulings(read: int, changed: int, known: KnownClaims) -> None:
+    _report(read, "fact-check", changed)
+    print(f"The index holds {counted(await known.count(), 'fact-check')}.")
+
+
+def _warn_of_skipped(tally: Tally) -> None:
+    if tally.unusable:
+        lack = "Entries skipped for want of a url, a statement or a rating"
+        print(f"{lack}: {tally.unusable:,}.", file=sys.stderr)
+    if tally.untrusted:
+        sites = ", ".join(f"{site[:60]} ({n:,})" for site, n in tally.untrusted.most_common(8))
+        skipped = counted(tally.untrusted.total(), "fact-check")
+        why = "on sites that are blocked or not in sources.trusted_publishers"
+        print(printable(f"Skipped {skipped} {why}, such as {sites}."), file=sys.stderr)
 
 
 def _warn_of_unknown_labels(checks: Sequence[FactCheck]) -> None:

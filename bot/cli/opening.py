@@ -17,6 +17,7 @@ from storage.readonly import is_read_only, writable_copy
 if TYPE_CHECKING:
     from bot.court.service import Court
 
+ENOUGH_RULINGS = 1_000
 _SIZE = "about 1.4 GB"
 _ADVICE = (
     f"The first use needs to reach huggingface.co, and {_SIZE} of disk. "
@@ -32,6 +33,13 @@ def missing_models() -> list[str]:
         for name, revision in REVISIONS.items()
         if not isinstance(try_to_load_from_cache(name, "model.safetensors", revision=revision), str)
     ]
+
+
+def how_to_fill(settings: Settings) -> str:
+    if not (url := settings.sources.datacommons_url):
+        return "`claimcourt import factchecks FILE` adds more"
+    web = "" if settings.sources.online else "with the web on, "
+    return f"{web}`claimcourt run` fills it, as does `claimcourt import factchecks {url}`"
 
 
 def quiet_libraries() -> None:

@@ -99,10 +99,10 @@ def _import(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("kind", choices=("factchecks", "accounts", "posts"))
     parser.add_argument(
         "file",
-        type=Path,
+        type=_file_or_address,
         metavar="FILE",
         help="JSON Lines, CSV or TSV. factchecks: url, statement, ruling. accounts: name, handle. "
-        "posts: handle, id, time, text",
+        "posts: handle, id, time, text. factchecks may also be ClaimReview JSON, or its address",
     )
     _date_order(parser)
 
@@ -141,6 +141,10 @@ def _date_order(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--date-order", choices=("mdy", "dmy"), help="how to read a date like 01/02/2024 in a file"
     )
+
+
+def _file_or_address(text: str) -> Path | str:
+    return text if text.lower().startswith(("http://", "https://")) else Path(text)
 
 
 def _date(text: str) -> dt.date:

@@ -9,6 +9,7 @@ import numpy as np
 from bot.court.queue import WorkQueue
 from bot.court.subscriptions import Subscriptions
 from bot.court.types import Clock
+from bot.evidence.bulk import is_filling
 from bot.evidence.known import KnownClaims
 from bot.workers import Workers
 from pipeline.exfake.source import topic_of
@@ -24,10 +25,15 @@ NEAR = 0.35
 """The cosine from which a ruling earns a claim another look. The verifier does the deciding."""
 _RULINGS, _CLAIMS = 1000, 5000
 _CURSOR = "court.rulings"
+_HELD = "court.rulings.held"
+"""The revision after which old rulings came in bulk, and have yet to reopen their claims."""
 
 
 class RulingWatch:
-    """It follows the index by a stored revision, so neither a crash nor an import is missed."""
+    """It follows the index by a stored revision, so neither a crash nor an import is missed.
+
+    Old rulings that come in bulk reopen a claim once, at the end, and not with every batch.
+    """
 
     def __init__(
         self,
@@ -48,17 +54,28 @@ class RulingWatch:
         self._reopen = reopen
         self._steps = steps
         self._clock = clock
-        self.queue = WorkQueue(self._due, self._catch_up, 1, clock)
+        self.queue = WorkQueue(self._due, self._work, 1, clock)
 
-    async def _due(self, _: Collection[int]) -> list[int]:
+    async def _due(self, _: Collection[tuple[str, int]]) -> list[tuple[str, int]]:
         seen = int(await self._cursors.get(_CURSOR) or 0)
-        return [seen] if await self._known.since(seen, 1) else []
+        if await self._known.since(seen, 1):
+            return [(_CURSOR, seen)]
+        held = await self._cursors.get(_HELD)
+        return [(_HELD, int(held))] if held and not await self._is_filling() else []
+
+    async def _work(self, due: tuple[str, int]) -> None:
+        cursor, revision = due
+        await (self._release if cursor == _HELD else self._catch_up)(revision)
 
     async def _catch_up(self, seen: int) -> None:
         if not (batch := await self._known.since(seen, _RULINGS)):
             return
         rated = [(check, vector) for _, check, vector in batch if not check.paraphrased]
-        near = await self._claims_near([vector for _, vector in rated])
+        held = await self._cursors.get(_HELD)
+        bulk = bool(held) or len(batch) == _RULINGS or await self._is_filling()
+        near = await self._claims_near(
+            [v for check, v in rated if not bulk or self._is_news(check)]
+        )
         news = [
             (check, await self._workers.run(topic_of, check.statement))
             for check, _ in rated
@@ -68,7 +85,22 @@ class RulingWatch:
             await self._cases.reopen(near)
             await self._subscriptions.announce_rulings(news)
             await self._cursors.set(_CURSOR, str(batch[-1][0]))
+            if bulk and not held:
+                await self._cursors.set(_HELD, str(seen))
         self._steps.kick()
+
+    async def _release(self, revision: int) -> None:
+        near: set[int] = set()
+        while batch := await self._known.since(revision, _RULINGS):
+            near.update(await self._claims_near([v for _, c, v in batch if not c.paraphrased]))
+            revision = batch[-1][0]
+        async with self._db.transaction():
+            await self._cases.reopen(near)
+            await self._cursors.set(_HELD, "")
+        self._steps.kick()
+
+    async def _is_filling(self) -> bool:
+        return await is_filling(self._db, self._clock())
 
     def _is_news(self, check: FactCheck) -> bool:
         recent = check.published and self._clock().date() - check.published <= NEWS

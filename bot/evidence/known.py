@@ -27,8 +27,10 @@ CANDIDATES = 30
 _FUSION = 5
 _BATCH = 128
 _DETAILS = ("speaker", "stated", "published", "title", "text")
+_SUMMARY = 0.25
+"""A text under this share of the stored one is a summary of it, and does not replace it."""
 _LABELS_CURSOR = "factchecks.labels"
-_LABELS_VERSION = "2"
+_LABELS_VERSION = "3"
 """Raise it when `parse_ruling` learns new labels, so that the stored ones are read again."""
 
 
@@ -175,6 +177,8 @@ def _merged(new: FactCheck, old: FactCheck | None) -> FactCheck:
     if new.paraphrased and not old.paraphrased:
         return old
     details = {name: getattr(new, name) or getattr(old, name) for name in _DETAILS}
+    if new.ruling == old.ruling and len(new.text or "") < _SUMMARY * len(old.text or ""):
+        details["text"] = old.text
     return replace(new, url=old.url, **details)
 
 

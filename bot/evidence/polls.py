@@ -5,12 +5,13 @@ import datetime as dt
 import logging
 from collections.abc import Awaitable, Callable
 
+from bot.evidence.datacommons import DataCommons
 from bot.evidence.failures import reason_for
 from bot.evidence.gathering import Gatherer
 from bot.evidence.known import KnownClaims
 from pipeline.claims.links import canonical
 from pipeline.limits import Refused
-from pipeline.sources import politifact
+from pipeline.sources import datacommons, politifact
 from pipeline.sources.article import require_simple
 from pipeline.sources.claimreview import claim_reviews
 from pipeline.sources.feeds import read_feed
@@ -54,6 +55,7 @@ class Polls:
         self._known = known
         self._on_rulings = on_rulings
         self._on_alert = on_alert
+        self.commons = DataCommons(gatherer, known)
         self._crawl = Crawl(gatherer.db)
         self._cursors = Cursors(gatherer.db)
 
@@ -62,7 +64,7 @@ class Polls:
         if not self._settings.online:
             return []
         every = self._settings.poll_interval
-        polls = [(job, every) for job in (self.politifact, self.feeds, self.accounts)]
+        polls = [(job, every) for job in (self.politifact, self.feeds, self.accounts, self.fill)]
         return [*polls, (self.backfill, _BACKFILL_EVERY), (self.purge, _PURGE_EVERY)]
 
     async def politifact(self) -> None:
@@ -82,6 +84,13 @@ class Polls:
             await self._crawl.again(f"{site.base}/wp-sitemap")
             await self._cursors.set(ARCHIVE, today)
         await self._reporting(ARCHIVE, self._work(ARCHIVE, site, news=False))
+
+    async def fill(self) -> None:
+        """Read Data Commons' feed once a day. Indexing resumes whether or not it answers."""
+        if self._settings.fills:
+            if await self.commons.is_due():
+                await self._reporting(datacommons.NAME, self.commons.refresh())
+            await self.commons.index()
 
     async def accounts(self) -> None:
         await self._gatherer.official.poll(self._gatherer.inquiry())
@@ -187,7 +196,7 @@ class Polls:
         wait = min(_FIRST_RETRY * 2 ** min(visit.attempts, 10), _DAY)
         await self._crawl.retry(visit.url, self._clock() + wait)
 
-    async def _reporting(self, name: str, work: Awaitable[int]) -> None:
+    async def _reporting(self, name: str, work: Awaitable[int | None]) -> None:
         try:
             waiting = await work
         except StorageError:

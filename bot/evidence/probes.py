@@ -1,22 +1,25 @@
 """One real request to each source, for `claimcourt doctor`."""
 
 import asyncio
+import datetime as dt
+import io
 from collections.abc import Awaitable, Sequence, Sized
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.evidence.official import is_blocked
 from bot.evidence.outside import GOOGLE, Outside
 from bot.settings.sources import SourceSettings
 from pipeline.limits import Refused
-from pipeline.sources import politifact, screenshot
+from pipeline.sources import datacommons, politifact, screenshot
 from pipeline.sources.article import require_simple
 from pipeline.sources.bluesky import author_feed
 from pipeline.sources.claimreview import claim_reviews
 from pipeline.sources.feeds import press_releases, read_feed
-from pipeline.sources.fetcher import Response
+from pipeline.sources.fetcher import Fetcher, FetchError, Response
 from pipeline.sources.fields import is_on
 from pipeline.sources.google import fact_checks
-from pipeline.sources.service import Service, SourceError
+from pipeline.sources.service import Refusal, Service, SourceError
 from pipeline.sources.wikidata import official_accounts
 from pipeline.sources.x import read_post
 from pipeline.types import Account, FactCheck, site_of
@@ -26,6 +29,7 @@ _POST = "https://x.com/jack/status/20"
 _PAGES_TRIED = 3
 """Fact-checkers' feeds also carry essays, and each page costs a `crawl_delay`."""
 _PRESS_FEEDS = 20
+_SAMPLE_BYTES = 2**18
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +54,9 @@ async def probe(
     asked += [_feed(feed, settings) for feed in outside.feeds]
     if site := outside.politifact:
         asked.append(_outcome(site.name, _politifact(site)))
+    if settings.fills:
+        sampled = outside.within_time(_commons(outside.fetcher, settings))
+        asked.append(_outcome(datacommons.NAME, sampled))
     if site := outside.wikidata:
         asked.append(_count(site.name, official_accounts(site, "World Health Organization")))
     if site := outside.bluesky:
@@ -73,7 +80,7 @@ async def probe(
 async def _outcome(source: str, asking: Awaitable[str]) -> Probe:
     try:
         return Probe(source, True, await asking)
-    except (SourceError, politifact.LayoutError) as error:
+    except (SourceError, FetchError, politifact.LayoutError) as error:
         return Probe(source, False, str(error))
 
 
@@ -109,6 +116,23 @@ def _rulings(response: Response) -> list[FactCheck]:
     page = response.text()
     require_simple(page)
     return claim_reviews(page, response.url)
+
+
+async def _commons(fetcher: Fetcher, settings: SourceSettings) -> str:
+    """Only the opening of the feed is downloaded."""
+    sample = b""
+    async with fetcher.stream(settings.datacommons_url, {}, fetcher.timeout) as reply:
+        if reply.status != 200:
+            raise Refusal(reply.status)
+        while len(sample) < _SAMPLE_BYTES and (chunk := await reply.content.read(_SAMPLE_BYTES)):
+            sample += chunk
+    file, urls = io.BufferedReader(io.BytesIO(sample)), []
+    with suppress(datacommons.Malformed):
+        for record in filter(None, datacommons.records(file, dt.datetime.now(dt.UTC).date())):
+            urls.append(record.check.url)
+    if not urls:
+        raise SourceError("it did not answer with ClaimReview; check sources.datacommons_url")
+    return f"rulings in its opening: {len(urls)}; trusted: {sum(map(settings.trusts, urls))}"
 
 
 async def _oembed(site: Service) -> str:

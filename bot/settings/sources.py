@@ -12,6 +12,7 @@ from yarl import URL
 from bot.settings.section import Duration, Section
 from pipeline.claims.links import canonical
 from pipeline.sources.fields import is_on
+from pipeline.sources.publishers import PUBLISHERS
 
 _SITE = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63}){0,126}")
 
@@ -110,27 +111,16 @@ class SourceSettings(Section):
         description="Feeds whose pages carry ClaimReview markup.",
     )
     trusted_publishers: tuple[Host, ...] = Field(
-        (
-            "politifact.com",
-            "snopes.com",
-            "fullfact.org",
-            "leadstories.com",
-            "factcheck.org",
-            "afp.com",
-            "apnews.com",
-            "reuters.com",
-            "usatoday.com",
-            "washingtonpost.com",
-            "africacheck.org",
-            "boomlive.in",
-            "aap.com.au",
-            "science.feedback.org",
-        ),
+        tuple(PUBLISHERS),
         description="Sites whose rulings are accepted from feeds, links and Google. Anyone can "
         "publish ClaimReview markup, so all others are ignored.",
     )
     politifact_url: Base = Field(
         "https://www.politifact.com", description='PolitiFact\'s address; "" turns its polls off.'
+    )
+    datacommons_url: Address = Field(
+        "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json",
+        description='The ClaimReview feed that `run` fills the index from; "" turns it off.',
     )
     searxng_url: Base = Field(
         "", description="Your own SearXNG, with the JSON format turned on in its settings."
@@ -155,6 +145,14 @@ class SourceSettings(Section):
     def online(self) -> bool:
         """False where CLAIMCOURT_NO_WEB turns every outside source off."""
         return os.environ.get("CLAIMCOURT_NO_WEB", "").strip().lower() in ("", "0", "false", "no")
+
+    @property
+    def fills(self) -> bool:
+        """Whether the index is filled from Data Commons' feed."""
+        return bool(self.online and self.datacommons_url)
+
+    def trusts(self, url: str) -> bool:
+        return is_on(url, self.trusted_publishers) and not self.blocks(url)
 
     def blocks(self, url: str | None) -> bool:
         """Whether a link is on a blocked site, or is an AMP or redirector's link to one."""

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from bs4 import BeautifulSoup
@@ -11,33 +12,20 @@ from bs4.filter import SoupStrainer
 
 from pipeline.limits import CLAIM_CHARS
 from pipeline.sources.article import body_of
-from pipeline.sources.fields import day_in, is_english, is_on, text_of
+from pipeline.sources.fields import day_in, is_english, text_of
+from pipeline.sources.publishers import PUBLISHERS
 from pipeline.sources.rulings import own_words, parse_ruling, ruling_name
 from pipeline.types import FactCheck, site_of
 
 _MOST = 10
 _LANGUAGE = re.compile(r"""<html\b[^<>]*\slang=["']?([\w-]+)""", re.IGNORECASE)
-_PUBLISHERS = {
-    "politifact.com": "PolitiFact",
-    "snopes.com": "Snopes",
-    "fullfact.org": "Full Fact",
-    "leadstories.com": "Lead Stories",
-    "factcheck.org": "FactCheck.org",
-    "afp.com": "AFP",
-    "apnews.com": "AP",
-    "reuters.com": "Reuters",
-    "usatoday.com": "USA Today",
-    "washingtonpost.com": "The Washington Post",
-    "africacheck.org": "Africa Check",
-    "boomlive.in": "BOOM",
-    "aap.com.au": "AAP",
-    "science.feedback.org": "Science Feedback",
-}
 
 
 def publisher_of(url: str) -> str:
     """Named from the address, because the markup's `author` is as often the reporter."""
-    return next((name for site, name in _PUBLISHERS.items() if is_on(url, [site])), site_of(url))
+    host = site_of(url)
+    named = (name for site, name in PUBLISHERS.items() if f".{host}".endswith(f".{site}"))
+    return next(named, host)
 
 
 def claim_reviews(page: str, url: str) -> list[FactCheck]:
@@ -45,35 +33,48 @@ def claim_reviews(page: str, url: str) -> list[FactCheck]:
     if (language := _LANGUAGE.search(page[:5_000])) and not is_english(language[1]):
         return []
     scripts = SoupStrainer("script", type="application/ld+json")
-    rated: dict[str, dict[str, Any]] = {}
+    rated: dict[str, FactCheck] = {}
     for script in BeautifulSoup(page, "lxml", parse_only=scripts).find_all("script"):
         # Not strict, because publishers leave raw line breaks in strings.
         with suppress(ValueError, RecursionError):
-            for review in _reviews(json.loads(script.get_text(), strict=False)):
-                statement = _field(review, "claimReviewed")
-                if 0 < len(statement) <= CLAIM_CHARS and _label(review):
-                    rated.setdefault(statement, review)
+            for review in reviews_in(json.loads(script.get_text(), strict=False)):
+                if check := ruling_in(review, url):
+                    rated.setdefault(check.statement, check)
     # An article on several claims has no one conclusion to quote.
     text = body_of(page) if len(rated) == 1 else None
+    return numbered([replace(check, text=text or None) for check in rated.values()][:_MOST], url)
+
+
+def ruling_in(review: dict[str, Any], url: str) -> FactCheck | None:
+    """One ClaimReview as a ruling that cites `url`. None where it rates no statement."""
+    statement = field(review, "claimReviewed")
+    # The numeric rating is ignored: publishers disagree on which end of the scale is true.
+    label = field(review, "reviewRating", "alternateName") or field(review, "reviewRating", "name")
+    if not (0 < len(statement) <= CLAIM_CHARS and label):
+        return None
+    return FactCheck(
+        url=url,
+        statement=statement,
+        rating=parse_ruling(label),
+        ruling=ruling_name(label),
+        label=own_words(label),
+        speaker=field(review, "itemReviewed", "author", "name") or None,
+        stated=day_in(field(review, "itemReviewed", "datePublished")),
+        published=day_in(field(review, "datePublished")),
+        title=field(review, "name") or field(review, "headline") or None,
+        publisher=publisher_of(url),
+    )
+
+
+def numbered(checks: Sequence[FactCheck], url: str) -> list[FactCheck]:
+    """One page's rulings, each at an address of its own."""
     return [
-        FactCheck(
-            url=f"{url}#claim-{number}" if number > 1 else url,
-            statement=statement,
-            rating=parse_ruling(_label(review)),
-            ruling=ruling_name(_label(review)),
-            label=own_words(_label(review)),
-            speaker=_field(review, "itemReviewed", "author", "name") or None,
-            stated=day_in(_field(review, "itemReviewed", "datePublished")),
-            published=day_in(_field(review, "datePublished")),
-            title=_field(review, "name") or _field(review, "headline") or None,
-            text=text or None,
-            publisher=publisher_of(url),
-        )
-        for number, (statement, review) in enumerate(list(rated.items())[:_MOST], 1)
+        replace(check, url=f"{url}#claim-{number}" if number > 1 else url)
+        for number, check in enumerate(checks, 1)
     ]
 
 
-def _reviews(node: object) -> Iterator[dict[str, Any]]:
+def reviews_in(node: object) -> Iterator[dict[str, Any]]:
     if isinstance(node, dict):
         kind = node.get("@type")
         if "ClaimReview" in (kind if isinstance(kind, list) else [kind]):
@@ -81,18 +82,13 @@ def _reviews(node: object) -> Iterator[dict[str, Any]]:
             return
         node = list(node.values())
     for child in node if isinstance(node, list) else ():
-        yield from _reviews(child)
+        yield from reviews_in(child)
 
 
-def _label(review: dict[str, Any]) -> str:
-    # The numeric rating is ignored: publishers disagree on which end of the scale is true.
-    return _field(review, "reviewRating", "alternateName") or _field(review, "reviewRating", "name")
-
-
-def _field(node: object, *path: str) -> str:
+def field(node: object, *path: str) -> str:
     """The text at a path. In JSON-LD any value may be a list, of which the first is taken."""
     if isinstance(node, list):
-        return _field(node[0], *path) if node else ""
+        return field(node[0], *path) if node else ""
     if path and isinstance(node, dict):
-        return _field(node.get(path[0]), *path[1:])
+        return field(node.get(path[0]), *path[1:])
     return text_of(node) if isinstance(node, str) and not path else ""

@@ -6,6 +6,7 @@ import datetime as dt
 import hashlib
 import io
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import feedparser
@@ -32,12 +33,17 @@ async def read_feed(service: Service, url: str, cursor: str | None) -> tuple[lis
     response = await service.get(url, json.loads(cursor or "{}"))
     if response.status == 304:
         return [], cursor or "{}"
-    conditions = {
+    items = await asyncio.to_thread(items_in, response.body, response.url)
+    return items, json.dumps(conditions_in(response.headers))
+
+
+def conditions_in(headers: Mapping[str, str]) -> dict[str, str]:
+    """The headers that ask for this answer again only if it has changed."""
+    return {
         condition: value
         for header, condition in _CONDITIONS.items()
-        if (value := response.headers.get(header, "")) and value.isascii()
+        if (value := headers.get(header, "")) and value.isascii()
     }
-    return await asyncio.to_thread(items_in, response.body, response.url), json.dumps(conditions)
 
 
 def items_in(body: bytes, url: str) -> list[Item]:

@@ -3,7 +3,8 @@
 import asyncio
 import errno
 import socket
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import AsyncIterator, Callable, Collection, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from ipaddress import IPv6Address, ip_address, ip_network
@@ -92,41 +93,42 @@ class Fetcher:
         A redirect to an address that `until` accepts is returned, not followed.
         With `skim`, only a body of those types is read, and a long one is cut, not refused.
         """
-        try:
-            async with asyncio.timeout(self.timeout):
-                return await self._follow(URL(url), headers or {}, URL(own), until, skim)
-        except TimeoutError:
-            raise FetchError(f"it did not answer within {self.timeout:g} seconds") from None
-        except aiohttp.ClientSSLError:
-            raise FetchError("its certificate is not valid") from None
-        except aiohttp.ClientConnectorError as error:
-            barred = error.os_error.strerror if isinstance(error.os_error, _Barred) else None
-            raise FetchError(barred or "it could not be reached") from None
-        except ValueError:
-            raise FetchError("it is not a valid web address") from None
-        except aiohttp.ClientError:
-            raise FetchError("its answer was broken") from None
+        with _explained(self.timeout):
+            async with (
+                asyncio.timeout(self.timeout),
+                self._follow(URL(url), headers or {}, URL(own), until) as (target, reply),
+            ):
+                described = reply.status, reply.headers, reply.content_type, reply.charset
+                return Response(str(target), *described, await _body(reply, skim))
+
+    @asynccontextmanager
+    async def stream(
+        self, own: str, headers: Mapping[str, str], seconds: float
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """A long answer from the operator's address. `timeout` limits only each silence in it."""
+        with _explained(self.timeout):
+            async with (
+                asyncio.timeout(seconds),
+                self._follow(URL(own), headers, URL(own), lambda url: False) as (_, reply),
+            ):
+                yield reply
 
     async def close(self) -> None:
         for session in self._opened:
             await session.close()
 
+    @asynccontextmanager
     async def _follow(
-        self,
-        url: URL,
-        headers: Mapping[str, str],
-        own: URL,
-        until: Callable[[str], object],
-        skim: Collection[str] | None,
-    ) -> Response:
+        self, url: URL, headers: Mapping[str, str], own: URL, until: Callable[[str], object]
+    ) -> AsyncIterator[tuple[URL, aiohttp.ClientResponse]]:
         for _ in range(REDIRECTS + 1):
             session = self._session_for(url, own)
             async with session.get(url, headers=headers, allow_redirects=False) as reply:
                 moved = reply.status in _REDIRECTING and "Location" in reply.headers
                 target = url.join(URL(reply.headers["Location"])) if moved else url
                 if not moved or until(str(target)):
-                    described = reply.status, reply.headers, reply.content_type, reply.charset
-                    return Response(str(target), *described, await _body(reply, skim))
+                    yield target, reply
+                    return
             # Headers may hold a key, which is for the first host alone.
             headers = headers if _same_origin(url, target) else {}
             url = target
@@ -152,6 +154,7 @@ class Fetcher:
     def _session(self, connector: aiohttp.TCPConnector) -> aiohttp.ClientSession:
         session = aiohttp.ClientSession(
             connector=connector,
+            timeout=aiohttp.ClientTimeout(connect=self.timeout, sock_read=self.timeout),
             cookie_jar=aiohttp.DummyCookieJar(),
             headers={"User-Agent": self._agent, "Accept-Language": "en"},
             # News sites' security policies outgrow the default of 8 kB.
@@ -159,6 +162,23 @@ class Fetcher:
         )
         self._opened.append(session)
         return session
+
+
+@contextmanager
+def _explained(timeout: float) -> Iterator[None]:
+    try:
+        yield
+    except TimeoutError:
+        raise FetchError(f"it did not answer within {timeout:g} seconds") from None
+    except aiohttp.ClientSSLError:
+        raise FetchError("its certificate is not valid") from None
+    except aiohttp.ClientConnectorError as error:
+        barred = error.os_error.strerror if isinstance(error.os_error, _Barred) else None
+        raise FetchError(barred or "it could not be reached") from None
+    except ValueError:
+        raise FetchError("it is not a valid web address") from None
+    except aiohttp.ClientError:
+        raise FetchError("its answer was broken") from None
 
 
 def _same_origin(one: URL, other: URL) -> bool:

@@ -1,20 +1,38 @@
 """Fact-checkers' labels, mapped onto the six ratings."""
 
 import re
+import unicodedata
 
 from pipeline.types import Rating
 
 # Whole findings only: "Not true" and "True, but misleading" both contain "true". Labels such as
 # "Missing context", "Satire" and "Unproven" do not say how true a statement is, so they are absent.
 _LABELS = {
-    Rating.TRUE: "true, correct, accurate, correct attribution",
-    Rating.MOSTLY_TRUE: "mostly true, mostly correct, mostly accurate, largely true",
-    Rating.HALF_TRUE: "half true, mixture, mixed, partly true, partially true, partly false",
-    Rating.MOSTLY_FALSE: "mostly false, barely true, largely false, three pinocchios",
+    Rating.TRUE: "true, correct, accurate, correct attribution, geppetto checkmark, "
+    "the geppetto checkmark",
+    Rating.MOSTLY_TRUE: "mostly true, mostly correct, mostly accurate, largely true, "
+    "one pinocchio, 1 pinocchio",
+    Rating.HALF_TRUE: "half true, mixture, mixed, partly true, partially true, partly false, "
+    "partially false, two pinocchios, 2 pinocchios",
+    Rating.MOSTLY_FALSE: "mostly false, barely true, largely false, three pinocchios, 3 pinocchios",
     Rating.FALSE: "false, fake, incorrect, wrong, not true, untrue, hoax, scam, fabricated, "
     "altered, altered photo, altered image, altered video, miscaptioned, misattributed, "
-    "incorrect attribution, four pinocchios, inaccurate, fake news, hoax alert, ai generated",
+    "incorrect attribution, inaccurate, fake news, hoax alert, ai generated, four pinocchios, "
+    "4 pinocchios, bottomless pinocchio",
     Rating.PANTS_FIRE: "pants fire, pants on fire",
+}
+# Spanish, Portuguese, French and German, by the same rule: no "Engañoso" and no "Unbelegt".
+_TRANSLATED = {
+    Rating.TRUE: "verdadero, cierto, verdadeiro, certo, vrai, richtig, wahr",
+    Rating.MOSTLY_TRUE: "mayormente verdadero, mayormente cierto, praticamente certo, plutôt vrai, "
+    "größtenteils richtig, überwiegend richtig",
+    Rating.HALF_TRUE: "verdad a medias, parcialmente verdadero, parcialmente falso, "
+    "parcialmente verdadeiro, partiellement vrai, partiellement faux, en partie vrai, "
+    "en partie faux, teilweise richtig, teilweise falsch",
+    Rating.MOSTLY_FALSE: "mayormente falso, plutôt faux, größtenteils falsch, überwiegend falsch",
+    Rating.FALSE: "falso, es falso, bulo, é falso, errado, faux, c'est faux, infox, falsch, "
+    "frei erfunden",
+    Rating.PANTS_FIRE: "pimenta na língua",
 }
 FLIPS = ("no-flip", "half-flip", "full-flop")
 """PolitiFact's ratings of consistency, which say nothing about truth."""
@@ -25,10 +43,16 @@ _QUALIFIED = re.compile(r"\b(?:but|however|although|though|false|misleading)\b",
 
 def _letters(label: str) -> str:
     # A question mark is kept: "True?" is not a ruling.
-    return re.sub(r"[^\w?]|_", "", label.casefold())
+    return re.sub(r"[^\w?]|_", "", unicodedata.normalize("NFKD", label).casefold())
 
 
-_RATINGS = {_letters(name): r for r, names in _LABELS.items() for name in names.split(",")}
+def _by_letters(labels: dict[Rating, str]) -> dict[str, Rating]:
+    return {_letters(name): r for r, names in labels.items() for name in names.split(",")}
+
+
+_RATINGS = _by_letters(_LABELS) | _by_letters(_TRANSLATED)
+# "Richtig: …" as often opens a correction, and a "pero" after "Verdadero." would go unheeded.
+_OPENINGS = _by_letters(_LABELS) | _by_letters({Rating.FALSE: _TRANSLATED[Rating.FALSE]})
 _FLIPS = {_letters(flip): flip for flip in FLIPS}
 
 
@@ -40,12 +64,12 @@ def parse_ruling(label: str) -> Rating | None:
     if whole := _RATINGS.get(_letters(label)):
         return whole
     finding, *reasons = _FINDING_ENDS.split(" ".join(label.split()), maxsplit=1)
-    rating = _RATINGS.get(_letters(_SUBJECT.sub("", finding)))
+    rating = _OPENINGS.get(_letters(_SUBJECT.sub("", finding)))
     return None if rating is Rating.TRUE and any(map(_QUALIFIED.search, reasons)) else rating
 
 
 def ruling_name(label: str) -> str:
-    """What `FactCheck.ruling` holds: the rating's or flip's standard name, else the label."""
+    """The standard name of the rating or flip that a label means, else the label."""
     rating = parse_ruling(label)
     return rating.value if rating else _FLIPS.get(_letters(label), " ".join(label.split()))
 
