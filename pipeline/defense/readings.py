@@ -12,16 +12,14 @@ from pipeline.models import Models, Stance
 from pipeline.models.memo import Floats
 from pipeline.types import Line, Report
 
-BUDGET = 3200
+BUDGET = 2300
 """Characters that the reader reads for a claim, counting the claim again for each passage."""
 LONG = 800
 """The first passage may be this long, and the others `SHORT`."""
 COPY = 0.87
 """The cosine from which two passages are taken to be one story."""
 _CANDIDATES = 12
-_IRRELEVANT, _RELEVANT = -7.0, 1.0
-_BENEFIT_OF_DOUBT = 3
-"""After this many passages, only those that the reranker finds relevant are read."""
+_IRRELEVANT = -7.0
 # Added to the reranker's logit, which alone favours whatever repeats the claim most closely.
 _FAVOUR = {
     Reliability.RELIABLE: 2.0,
@@ -106,8 +104,7 @@ def chosen(
     for index in np.argsort(-worths, kind="stable"):
         passage = found[index].within(SHORT if passages else LONG)
         cost = len(passage.text) + len(claim)
-        wanted = len(passages) < _BENEFIT_OF_DOUBT or passage.relevance > _RELEVANT
-        if (wanted and cost <= left) or not passages:
+        if cost <= left or not passages:
             passages.append(_with_notice(passage, SHORT if passages else LONG, models))
             left -= cost
     return passages
