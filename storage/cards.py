@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pipeline.types import Claim, Judgement
+from pipeline.types import Claim, Judgement, Rating
 from storage.cases import Prose
 from storage.codec import decode, encode, moment
 from storage.database import Database, Row
@@ -27,6 +27,8 @@ class StoredCard:
     due: dt.datetime | None
     prose: Prose | None
     override: Override | None
+    approved: Rating | None = None
+    """The bot's rating, if a person has approved it here and it has not changed since."""
 
 
 _CARDS = """FROM cards JOIN requests ON requests.id = cards.request
@@ -36,6 +38,8 @@ _SELECT = f"""
     SELECT cards.*, requests.place, private, author, received, claims.body, prose,
            CASE WHEN private OR claims.public THEN claims.due END AS due,
            overrides.body AS override, json_extract(requests.body, '$.channel') AS channel,
+           (SELECT rating FROM approvals
+            WHERE approvals.claim = cards.claim AND approvals.place = requests.place) AS approved,
            (SELECT json_group_array(json_array(id, printf('%.6f', time), cause, judgement))
             FROM verdicts
             WHERE verdicts.claim = cards.claim AND verdicts.id >= cards.since
@@ -125,6 +129,14 @@ class StoredCards:
             (case, place, override.rating and override.rating.confidence, encode(override)),
         )
 
+    async def approve(self, case: int, place: str, rating: Rating | None) -> None:
+        """None takes an approval back. A trigger does that when the rating changes."""
+        if rating is None:
+            sql = "DELETE FROM approvals WHERE claim = ? AND place = ?"
+            await self._db.execute(sql, (case, place))
+            return
+        await self._db.execute("REPLACE INTO approvals VALUES (?, ?, ?)", (case, place, rating))
+
     async def _where(self, condition: str, **params: object) -> list[StoredCard]:
         return [_card(row) for row in await self._db.fetch(f"{_SELECT} WHERE {condition}", params)]
 
@@ -147,4 +159,5 @@ def _card(row: Row) -> StoredCard:
         moment(row["due"]) if row["due"] else None,
         decode(Prose, row["prose"]) if row["prose"] else None,
         decode(Override, row["override"]) if row["override"] else None,
+        Rating(row["approved"]) if row["approved"] else None,
     )

@@ -133,6 +133,8 @@ class Override:
     reason: str
     time: dt.datetime
     source: str | None = None
+    origin: str | None = None
+    """Where this claim only rewords the one that was ruled on: that one's family."""
 
 
 class Route(StrEnum):

@@ -39,7 +39,15 @@ def card_of(stored: StoredCard) -> Card:
         platform,
         server or None,
         stored.channel,
+        approved=_is_approved(stored),
     )
+
+
+def _is_approved(stored: StoredCard) -> bool:
+    """An override that only a model carried over to a rewording is nobody's word on that one."""
+    if override := stored.override:
+        return override.rating is not None and override.origin is None
+    return stored.approved is not None and stored.approved is stored.verdicts[-1][2].rating
 
 
 def look_of(judgement: Judgement, time: dt.datetime, cause: Cause) -> Look:

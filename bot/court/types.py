@@ -45,6 +45,8 @@ class Card:
     platform: str = ""
     server: str | None = None
     channel: str | None = None
+    approved: bool = False
+    """A person gave this rating to this very wording, or approved the bot's."""
 
 
 @dataclass(frozen=True, slots=True)
