@@ -83,7 +83,11 @@ def read_each(
 
 
 def chosen(
-    claim: str, reports: Sequence[Report], models: Models, preferred: Collection[str] = ()
+    claim: str,
+    reports: Sequence[Report],
+    models: Models,
+    preferred: Collection[str] = (),
+    budget: int = BUDGET,
 ) -> list[Excerpt]:
     """The most relevant, reliable, recent and varied passages that fit the budget."""
     found = [e for e in excerpts(claim, reports, models) if e.relevance > _IRRELEVANT]
@@ -100,7 +104,7 @@ def chosen(
     alike = (vectors @ vectors.T >= COPY) | ((sites[:, None] == sites) & (sites != ""))
     worths = np.array([worth(e) for e in found]) + _REPEATED * np.tril(alike, -1).any(1)
     passages: list[Excerpt] = []
-    left = BUDGET
+    left = budget
     for index in np.argsort(-worths, kind="stable"):
         passage = found[index].within(SHORT if passages else LONG)
         cost = len(passage.text) + len(claim)

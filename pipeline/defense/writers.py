@@ -5,7 +5,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import aiohttp
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -133,8 +133,19 @@ class _Choice(BaseModel):
     message: _Message
 
 
+class _Usage(BaseModel):
+    total_tokens: int = Field(default=0, ge=0, lt=2**31)
+
+
 class _Completion(BaseModel):
     choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
+
+
+class Completion(NamedTuple):
+    text: str
+    tokens: int
+    """Of the prompt and the reply together; 0 where the endpoint does not say."""
 
 
 class OpenAIWriter:
@@ -151,12 +162,17 @@ class OpenAIWriter:
         return await self.complete(prompt(brief))
 
     async def complete(self, messages: Messages) -> str:
+        return (await self.completion(messages)).text
+
+    async def completion(self, messages: Messages, **options: object) -> Completion:
+        """`options` are further fields of the request, such as `response_format`."""
         base = self._settings.base_url.rstrip("/").removesuffix("/v1")
         request = {
             "model": self._settings.model,
             "messages": messages,
             "temperature": 0,
             "max_tokens": MOST_TOKENS,
+            **options,
         }
         body = bytearray()
         try:
@@ -172,10 +188,12 @@ class OpenAIWriter:
                     body += chunk
                     if len(body) > _LARGEST_REPLY:
                         raise WriterError("The chat endpoint's answer is too long.")
-            return _Completion.model_validate_json(body).choices[0].message.content or ""
+            answer = _Completion.model_validate_json(body)
         except (aiohttp.ClientError, TimeoutError, ValidationError) as error:
             # Only the type: aiohttp's errors can carry the request's headers.
             raise WriterError(f"The chat endpoint failed ({type(error).__name__}).") from None
+        tokens = answer.usage.total_tokens if answer.usage else 0
+        return Completion(answer.choices[0].message.content or "", tokens)
 
 
 def build_writer(

@@ -1,0 +1,1 @@
+"""A language model as counsel for both sides and as judge, checked by the built-in judge."""
