@@ -103,6 +103,7 @@ def _weighed(opened: Judgement, found: Estimate, official: Official, models: Mod
         sources=sources,
         official=tuple(official.lines),
         note=note,
+        passages=found.passages,
     )
 
 

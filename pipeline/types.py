@@ -192,6 +192,27 @@ class Line:
     """Written by a language model from the source, not quoted from it."""
 
 
+class Bearing(StrEnum):
+    """A passage's stance, in the form that is stored and shown."""
+
+    SUPPORTS = "supports"
+    PARTLY = "partly"
+    REFUTES = "refutes"
+    RELAYS = "relays"
+    UNRELATED = "unrelated"
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """The part of a report that was weighed, whether or not it is cited."""
+
+    line: Line
+    stance: Bearing
+    title: str | None = None
+    caveat: str | None = None
+    """Why it counts for less than its stance suggests, in a few words for the reader."""
+
+
 @dataclass(frozen=True, slots=True)
 class Probabilities:
     true: float = 1 / 3
@@ -237,6 +258,8 @@ class Judgement:
     failed: tuple[str, ...] = ()
     note: str | None = None
     """One plain sentence for the reader, such as why there is no verdict."""
+    passages: tuple[Passage, ...] = ()
+    """Every passage weighed, in the order read. There are none where a ruling decided."""
 
     @property
     def ruling(self) -> Match | None:

@@ -258,7 +258,14 @@ def _without(judgement: Judgement, url: str) -> Judgement:
         tuple(line for line in lines if line.url != url)
         for lines in (judgement.whats_true, judgement.whats_false, judgement.official)
     )
-    return replace(judgement, whats_true=whats_true, whats_false=whats_false, official=official)
+    passages = tuple(passage for passage in judgement.passages if passage.line.url != url)
+    return replace(
+        judgement,
+        whats_true=whats_true,
+        whats_false=whats_false,
+        official=official,
+        passages=passages,
+    )
 
 
 def _case(row: Row) -> Case:

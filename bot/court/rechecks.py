@@ -220,7 +220,7 @@ class Rechecks:
             # A verdict that is only confirmed must not move its author's score a second time.
             if after.verdict is not before.verdict or (ruled and before.ruling):
                 await self._histories.correct(case.id)
-            if replace(after, failed=()) != replace(before, failed=()):
+            if replace(after, failed=(), passages=()) != replace(before, failed=(), passages=()):
                 await self._rationales.request(case.id, after)
             # A change is news to all who ever asked; a quiet step, only to this round's askers.
             # Those who asked in private may have done so up to a round before its steps began.

@@ -15,9 +15,10 @@ from pipeline.defense.prior import prior, wording
 from pipeline.defense.readings import Reading, read, read_each
 from pipeline.defense.sites import Reliability
 from pipeline.defense.standing import UNFIT, same_source
+from pipeline.defense.weighed import passages_of
 from pipeline.models import Models, Stance
 from pipeline.models.memo import Floats
-from pipeline.types import NEUTRAL, Line, Probabilities, Report, Verdict
+from pipeline.types import NEUTRAL, Line, Passage, Probabilities, Report, Verdict
 
 EVEN = np.full(3, 1 / 3, np.float32)
 _READ_FOR_A_PART = 2
@@ -37,6 +38,7 @@ class Estimate:
     whats_false: tuple[Line, ...] = ()
     sources: int = 0
     note: str | None = None
+    passages: tuple[Passage, ...] = ()
 
 
 def estimate(
@@ -56,31 +58,34 @@ def estimate(
         return opinion(found, trained.defence, trained.tensors["thresholds"])
 
     def weigh_part(part: str) -> Opinion:
-        passages = [reading.excerpt for reading in readings]
-        nearest = np.argsort(-models.rerank([(part, passage.text) for passage in passages]))
-        chosen = [passages[index] for index in nearest[:_READ_FOR_A_PART]]
+        excerpts = [reading.excerpt for reading in readings]
+        nearest = np.argsort(-models.rerank([(part, excerpt.text) for excerpt in excerpts]))
+        chosen = [excerpts[index] for index in nearest[:_READ_FOR_A_PART]]
         return weigh(record(part, asked, kind.changing, read_each(part, chosen, models, preferred)))
 
     readings = read(text, reports, models, preferred)
     if not (bearing := [reading for reading in readings if reading.bears]):
         guess = _guess(EVEN, text, reports, models)
-        return Estimate(probabilities=guess, note="None of the reports found settles this claim.")
+        note = "None of the reports found settles this claim."
+        return Estimate(probabilities=guess, note=note, passages=passages_of(readings))
     whole = record(text, asked, kind.changing, readings)
+    passages = passages_of(readings, whole.timely)
     found = _with_parts(weigh(whole), parts(text), weigh_part)
     if kind.joke > _JOKE and found.verdict is not Verdict.TRUE:
-        return Estimate(note="This reads as a joke, so it gets no verdict.")
+        return Estimate(note="This reads as a joke, so it gets no verdict.", passages=passages)
     score = float(found.probabilities @ _SURE_OF_TRUTH)
     sources = sum(not any(same_source(r, o) for o in bearing[:n]) for n, r in enumerate(bearing))
     if found.verdict is not Verdict.UNVERIFIED:
         true = _cited(found.towards) if found.verdict is not Verdict.FALSE else ()
         false = _cited(found.against) if found.verdict is not Verdict.TRUE else ()
-        return Estimate(found.verdict, _named(found.probabilities), score, true, false, sources)
+        sure = _named(found.probabilities)
+        return Estimate(found.verdict, sure, score, true, false, sources, passages=passages)
     true, false = (
         _cited([r for r in s if r.sound > _SOUND]) for s in (found.towards, found.against)
     )
     guess = _guess(found.probabilities, text, reports, models)
     note = "The sources disagree." if true and false else _why_not(whole)
-    return Estimate(Verdict.UNVERIFIED, guess, score, true, false, sources, note)
+    return Estimate(Verdict.UNVERIFIED, guess, score, true, false, sources, note, passages)
 
 
 def _with_parts(whole: Opinion, pieces: list[str], weigh: Callable[[str], Opinion]) -> Opinion:

@@ -1,3 +1,4 @@
+import datetime as dt
 import pickle
 
 import pytest
@@ -6,7 +7,17 @@ from pipeline.evaluation.verdicts import answer
 from pipeline.judge import for_source, judge
 from pipeline.training.corpora import example
 from pipeline.training.splits import rows
-from pipeline.types import CLASSES, NEUTRAL, Basis, Claim, Evidence, Rating, Report, Verdict
+from pipeline.types import (
+    CLASSES,
+    NEUTRAL,
+    Basis,
+    Bearing,
+    Claim,
+    Evidence,
+    Rating,
+    Report,
+    Verdict,
+)
 
 OPENED = (
     "The Corrow footbridge reopened to the public on Saturday.",
@@ -81,6 +92,21 @@ def test_wording_rumour_or_another_story_settles_nothing(models, claim, texts):
     judgement = judged(models, claim, *texts)
     assert (judgement.verdict, judgement.rating) == (Verdict.UNVERIFIED, None)
     assert judgement.note
+
+
+def test_every_passage_weighed_is_kept_with_its_stance_source_and_date(models):
+    day = dt.date(2026, 3, 9)
+    found = (
+        Report("Corrow is not culling any swans.", "https://paper.test/a", "No cull", day),
+        Report(RUMOUR, "https://facebook.com/b"),
+    )
+    judgement = judge(Claim("Corrow is culling its swans."), Evidence(found), NEUTRAL, models)
+    assert {
+        (p.line.text, p.stance, p.line.source, p.line.date, p.caveat) for p in judgement.passages
+    } == {
+        (found[0].text, Bearing.REFUTES, "paper.test", day, None),
+        (RUMOUR, Bearing.RELAYS, "facebook.com", None, "anyone can post there"),
+    }
 
 
 def test_a_page_is_never_evidence_for_its_own_claim(models):
