@@ -11,6 +11,16 @@ FEED_BYTES = 2_000 * 2**20
 IMAGE_BYTES = 20 * 2**20
 IMAGE_PIXELS = 50_000_000
 """Lets a 48-megapixel phone photograph through."""
+DOCUMENT_BYTES = 20 * 2**20
+"""A PDF, .docx or .xlsx file."""
+UNPACKED_BYTES = 100 * 2**20
+"""A .docx or .xlsx, which is a zip archive, once unpacked."""
+DOCUMENT_PAGES = 500
+DOCUMENT_SECONDS = 60
+DOCUMENT_MEMORY = 2**30
+"""For the process that parses one. A PDF does not say how large its pages unpack."""
+SENTENCES = 3_000
+"""A text that is checked in full. A 90-minute debate has about 1,400."""
 REPORTS = 300
 """Reports for one claim. LIAR-RAW, the longest public set, has at most 30."""
 REPORT_CHARS = 2_000_000
