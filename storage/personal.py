@@ -29,6 +29,11 @@ _HELD = {
                json_extract(judgement, '$.verdict') AS verdict
         FROM requests JOIN cards ON request = requests.id JOIN claims ON claims.id = cards.claim
         JOIN verdicts ON verdicts.id = claims.verdict WHERE asker = ?""",
+    "language_model_replies": f"""
+        SELECT cards.id AS "check", {_WHEN.format("time")} AS time, model_replies.body AS reply
+        FROM requests JOIN cards ON request = requests.id
+        JOIN model_replies ON model_replies.claim = cards.claim
+        WHERE asker = ? AND time >= received""",
     "posts_checked": f"""
         SELECT place, {_WHEN.format("received")} AS time, post,
                json_extract(body, '$.text') AS text, json_extract(body, '$.images') AS images,
@@ -135,6 +140,7 @@ class PersonalData:
                AND NOT EXISTS (SELECT 1 FROM cards WHERE claim = claims.id)""",
             "DELETE FROM audit WHERE action = 'dispute' AND time < ?",
             "DELETE FROM history WHERE claim IS NULL AND confidence IS NULL AND time < ?",
+            "DELETE FROM model_replies WHERE time < ?",
             "DELETE FROM outbox WHERE created < ?",
             "DELETE FROM announced WHERE time < ?",
             "DELETE FROM alerts WHERE time < ?",

@@ -12,6 +12,7 @@ from pydantic_core import ErrorDetails
 
 from bot.settings.court import LegitimacySettings, ScheduleSettings, StorageSettings, WorkerSettings
 from bot.settings.discord import DiscordSettings
+from bot.settings.judge import JudgeSettings
 from bot.settings.ops import OpsSettings
 from bot.settings.section import Section
 from bot.settings.sources import SourceSettings
@@ -30,6 +31,7 @@ class Settings(Section):
     schedule: ScheduleSettings = ScheduleSettings()
     legitimacy: LegitimacySettings = LegitimacySettings()
     sources: SourceSettings = SourceSettings.model_validate({})
+    judge: JudgeSettings = JudgeSettings()
     rationale: WriterSettings = WriterSettings.model_validate({})
     workers: WorkerSettings = WorkerSettings()
     discord: DiscordSettings = DiscordSettings.model_validate({})
