@@ -49,7 +49,10 @@ async def test_a_person_can_take_their_data_and_then_leave_no_trace(court):
     await later(court, hours=1)
 
     held = await court.privacy.export(BEN.person)
-    assert [name for name, value in held.items() if not value] == ["limits_used"]
+    assert [name for name, value in held.items() if not value] == [
+        "language_model_replies",
+        "limits_used",
+    ]
     assert "Zebediah Quill" in json.dumps(held)
     assert "secret-address" not in json.dumps(held) and "chat:ann" not in json.dumps(held)
 
