@@ -1,0 +1,1 @@
+"""PDF, .docx and .xlsx files. Importing this loads none of their libraries."""
