@@ -32,6 +32,11 @@ def day(date: dt.date) -> str:
     return f"{date.day} {date:%b %Y}"
 
 
+def locator(line: Line) -> str:
+    """The rest of a citation, after its source: "p. 3, 2 Mar 2026"."""
+    return ", ".join(filter(None, [line.page and f"p. {line.page}", line.date and day(line.date)]))
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -98,6 +98,7 @@ class Report:
     """A search snippet, an article or a file that may bear on a claim."""
 
     text: str
+    """In a document that has pages, a form feed ends each."""
     url: str | None = None
     title: str | None = None
     date: dt.date | None = None
@@ -190,6 +191,8 @@ class Line:
     """A short name for the citation: a site, a publisher or an account."""
     generated: bool = False
     """Written by a language model from the source, not quoted from it."""
+    page: int | None = None
+    """In a PDF or a Word document, counted from the first page of the file."""
 
 
 class Bearing(StrEnum):

@@ -1,4 +1,4 @@
-"""Links and screenshots, turned into the text that they hold."""
+"""Links, screenshots and attached documents, turned into the text that they hold."""
 
 import asyncio
 import re
@@ -11,8 +11,9 @@ from bot.settings.sources import SourceSettings
 from pipeline.claims.links import canonical
 from pipeline.limits import URL_CHARS, require_within
 from pipeline.sources import politifact
-from pipeline.sources.article import opening_of, read_article, read_text, require_simple
+from pipeline.sources.article import opening_of, read_article, read_file, read_text, require_simple
 from pipeline.sources.claimreview import claim_reviews
+from pipeline.sources.documents.reading import is_packed
 from pipeline.sources.fetcher import FetchError, Response
 from pipeline.sources.fields import is_on
 from pipeline.sources.page import Kind, Page, Unreadable
@@ -25,6 +26,7 @@ Result = TypeVar("Result")
 
 _LONGEST_WAIT = 60
 _HTML = ("text/html", "application/xhtml+xml")
+_TEXT = ("text/plain", "text/vtt", "text/markdown", "application/x-subrip")
 _STATUSES = {
     401: "it asks for a login",
     402: "it is behind a paywall",
@@ -44,6 +46,7 @@ class AttachmentReader:
         # Few threads bound the memory that large pages and pictures can take together.
         self._parsers = ThreadPoolExecutor(2, thread_name_prefix="page")
         self._ocr = ThreadPoolExecutor(1, thread_name_prefix="ocr")
+        self._documents = ThreadPoolExecutor(2, thread_name_prefix="document")
 
     async def link(self, url: str, x: XReader | None) -> Page:
         require_within(len(url), URL_CHARS, "That link")
@@ -55,22 +58,30 @@ class AttachmentReader:
         if _post_in(response.url):
             return await self.link(response.url, x)
         _require_success(response, "link")
+        if is_packed(response.body):
+            return await self._document(response.body, response.url)
         if response.content_type.startswith("image/"):
             return Page(Kind.IMAGE, (await self.image(response.body)).text, response.url)
         return await _off_the_loop(self._parsers, "link", lambda: self._page(response))
 
     async def image(self, image: bytes | str) -> Page:
+        """An attachment, or its address. One that proves to be a document is read as that."""
         if isinstance(image, str):
-            response = await self._fetch(image, "image")
-            _require_success(response, "image")
+            response = await self._fetch(image, "attachment")
+            _require_success(response, "attachment")
             image = response.body
+        if is_packed(image):
+            return await self._document(image, None)
         data = image
         text = await _off_the_loop(self._ocr, "image", lambda: self._screenshots.read(data))
         return Page(Kind.IMAGE, text)
 
     def close(self) -> None:
-        for threads in (self._parsers, self._ocr):
+        for threads in (self._parsers, self._ocr, self._documents):
             threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _document(self, data: bytes, url: str | None) -> Page:
+        return await _off_the_loop(self._documents, "file", lambda: read_file(data, url))
 
     async def _fetch(self, url: str, what: str) -> Response:
         try:
@@ -79,10 +90,10 @@ class AttachmentReader:
             raise Unreadable(str(error), what) from None
 
     def _page(self, response: Response) -> Page:
-        if response.content_type == "text/plain":
+        if response.content_type in _TEXT:
             return read_text(response.text(), response.url)
         if response.content_type not in _HTML:
-            raise Unreadable("it is neither a web page nor a picture")
+            raise Unreadable("it is not a web page, a picture, a PDF or a .docx")
         page = opening_of(response.text())
         require_simple(page)
         if checks := self._rulings(page, response.url):

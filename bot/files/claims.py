@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.files.dates import DateOrder
-from bot.files.rows import NOT_UTF8, Row, is_decoded, mended, open_text, read_rows, tidied
-from pipeline.limits import PAGE_BYTES, REPORT_CHARS, REPORTS, URL_CHARS, Refused, require_within
-from pipeline.sources.page import Unreadable
+from bot.files.documents import read_page
+from bot.files.rows import Row, mended, read_rows, tidied
+from pipeline.limits import REPORTS, URL_CHARS, Refused, require_within
 from pipeline.types import Claim, Report
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-_TABLES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv")
+_TABLES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ def read_batch(path: Path, order: DateOrder | None = None) -> Iterator[BatchRow 
 
 
 def read_reports(path: Path, order: DateOrder | None = None) -> list[Report]:
-    """A table holds a report on each row. Any other file is one report: a page, or plain text."""
+    """A table holds a report on each row. Any other file is one report."""
     if path.suffix.lower() not in _TABLES:
         return [_document(path)]
     reports: list[Report] = []
@@ -66,40 +66,10 @@ def read_reports(path: Path, order: DateOrder | None = None) -> list[Report]:
 
 
 def _document(path: Path) -> Report:
-    text = _page(path) if path.suffix.lower() in (".html", ".htm") else _plain_text(path)
-    if not (text := tidied(text)):
-        raise Refused(f"{path} has no text.")
-    return Report(text, title=path.name)
-
-
-def _plain_text(path: Path) -> str:
-    with open_text(path) as file:
-        text = file.read(REPORT_CHARS + 1)
-    _refuse_office_file(path, text)
-    if len(text) > REPORT_CHARS:
-        raise Refused(f"{path} is longer than {REPORT_CHARS:,} characters, the limit for reports.")
-    if not is_decoded(text):
-        raise Refused(f"{path} {NOT_UTF8}.")
-    return text
-
-
-def _page(path: Path) -> str:
-    """Read as a search result is: in the encoding that it declares, and cut where it is long."""
-    from pipeline.sources.charsets import decoded, opening
-    from pipeline.sources.evidence import read_markup
-
-    with open_text(path) as file:
-        markup = decoded(opening(file.buffer.read(PAGE_BYTES + 1), PAGE_BYTES))
-    _refuse_office_file(path, markup)
-    try:
-        return read_markup(markup, "").text
-    except Unreadable:
-        return ""
-
-
-def _refuse_office_file(path: Path, text: str) -> None:
-    if text.startswith(("%PDF", "PK\3\4", "{\\rtf", "\udcd0\udccf")):
-        raise Refused(f"{path} is a PDF or an office document. Save it as plain text or HTML.")
+    page = read_page(path)
+    if page.note:
+        log.warning("%s: %s", path, page.note)
+    return Report("\f".join(map(tidied, page.text.split("\f"))), title=path.name)
 
 
 def _reports(row: Row) -> tuple[Report, ...]:

@@ -35,6 +35,7 @@ def _line(line: Line) -> dict[str, Any]:
         "url": line.url,
         "date": _day(line.date),
         "source": line.source,
+        "page": line.page,
         "generated": line.generated,
     }
 

@@ -7,35 +7,31 @@ from typing import Any, TextIO
 
 from bot import wording
 from bot.court.types import Card
+from bot.files.cells import BYTE_ORDER_MARK, cell, cited
 from bot.files.contract import as_json
-from bot.terminal.printing import printable
-from pipeline.types import Line, Rating
+from pipeline.types import Rating
 
 _COLUMNS = (
     *("id", "asked", "claim", "speaker", "source_url", "verdict", "rating", "confidence"),
     *("basis", "ruling_url", "whats_true", "whats_false", "note", "moderator_reason"),
     *("platform", "server", "private"),
 )
-_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
-_CELL_CHARS = 32_000
-"""A spreadsheet spills a longer cell into the next row."""
 
 
 async def write_csv(cards: AsyncIterable[Card], out: TextIO) -> int:
-    # Without the mark, Excel reads UTF-8 as the system's old code page.
-    out.write("\ufeff")
+    out.write(BYTE_ORDER_MARK)
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(_COLUMNS)
     count = 0
     async for card in cards:
         judgement = card.judgement
         row = _record(card) | {
-            "whats_true": " | ".join(map(_cited, judgement.whats_true)),
-            "whats_false": " | ".join(map(_cited, judgement.whats_false)),
+            "whats_true": " | ".join(map(cited, judgement.whats_true)),
+            "whats_false": " | ".join(map(cited, judgement.whats_false)),
             "ruling_url": judgement.ruling and judgement.ruling.check.url,
             "moderator_reason": card.override and card.override.reason,
         }
-        writer.writerow(_cell(row[column]) for column in _COLUMNS)
+        writer.writerow(cell(row[column]) for column in _COLUMNS)
         count += 1
     return count
 
@@ -117,17 +113,3 @@ def _review(card: Card, rating: Rating, publisher: str) -> dict[str, Any]:
         "citation": list(dict.fromkeys(filter(None, links))),
     }
     return {key: value for key, value in review.items() if value}
-
-
-def _cited(line: Line) -> str:
-    return f"{line.text} [{line.url or line.source}]"
-
-
-def _cell(value: object) -> object:
-    """Text that a spreadsheet would run as a formula gets the apostrophe that makes it text."""
-    if not isinstance(value, str):
-        return value
-    text = printable(value)[:_CELL_CHARS]
-    # Where the list separator is a semicolon, a spreadsheet starts a new cell at each one.
-    parts = text.split(";")
-    return ";".join(f"'{p}" if p.lstrip(' "').startswith(_FORMULA_SIGNS) else p for p in parts)

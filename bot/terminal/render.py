@@ -171,7 +171,7 @@ def _citing(lines: Iterable[Line]) -> list[str]:
 
 
 def _cited(line: Line) -> str:
-    source = [line.source, wording.day(line.date) if line.date else ""]
+    source = [line.source, wording.locator(line)]
     cited = ", ".join(filter(None, [*source, "summarised" if line.generated else ""]))
     return f"{line.text} [{cited}]" if cited else line.text
 

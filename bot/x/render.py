@@ -186,8 +186,7 @@ def _quote(text: str, room: int) -> str:
 
 
 def _cited(line: Line) -> str:
-    day = wording.day(line.date) if line.date else ""
-    source = ", ".join(filter(None, (_line(line.source, 60), day)))
+    source = ", ".join(filter(None, (_line(line.source, 60), wording.locator(line))))
     link = line.url if line.url and len(line.url) <= 600 and is_link(line.url) else ""
     return " ".join(filter(None, ("•", _line(line.text, 500), source and f"[{source}]", link)))
 

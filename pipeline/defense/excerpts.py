@@ -99,7 +99,8 @@ class Excerpt:
                 first = self.sentences[lead].text
                 text = f"{first if is_finished(first) else first.rstrip(':') + ':'} {text}"
         source = self.site or self.report.title or "supplied report"
-        return Line(text, self.report.url, self.report.date, source)
+        page = None if index is None else self.sentences[index].page
+        return Line(text, self.report.url, self.report.date, source, page=page)
 
     def _wanted(self) -> Iterator[int]:
         last = len(self.sentences) - 1

@@ -8,7 +8,7 @@ from pipeline.defense.excerpts import Excerpt
 from pipeline.defense.readings import Reading
 from pipeline.defense.sites import Reliability
 from pipeline.text.layout import is_finished
-from pipeline.types import Bearing, Passage
+from pipeline.types import Bearing, Line, Passage
 
 _CAVEATS = {
     Reliability.SATIRE: "satire",
@@ -25,7 +25,7 @@ def passages_of(
     """`timely` is how far each reading can speak of the claim's time."""
     return tuple(
         Passage(
-            replace(reading.excerpt.line(None), text=_quoted(reading.excerpt)),
+            replace(_first_line(reading.excerpt), text=_quoted(reading.excerpt)),
             Bearing[reading.stance.name],
             reading.excerpt.title or None,
             _CAVEATS.get(reading.reliability) or (_UNTIMELY if share < 1 else None),
@@ -34,6 +34,10 @@ def passages_of(
             readings, [1.0] * len(readings) if timely is None else timely, strict=True
         )
     )
+
+
+def _first_line(excerpt: Excerpt) -> Line:
+    return excerpt.line(excerpt.kept[0] if excerpt.kept else None)
 
 
 def _quoted(excerpt: Excerpt) -> str:

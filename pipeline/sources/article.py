@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sized
+from dataclasses import replace
 from itertools import islice
 
 import trafilatura
@@ -9,7 +10,9 @@ from lxml import etree  # type: ignore[import-untyped]
 from lxml.html import HtmlElement  # type: ignore[import-untyped]
 from trafilatura.settings import Document
 
-from pipeline.limits import REPORT_CHARS, TEXT_CHARS, require_within
+from pipeline.limits import DOCUMENT_SECONDS, REPORT_CHARS, TEXT_CHARS, Refused, require_within
+from pipeline.sources.documents.reading import read_document
+from pipeline.sources.documents.types import BadFile
 from pipeline.sources.excerpt import excerpt
 from pipeline.sources.fields import day_in, is_on
 from pipeline.sources.page import Kind, Page, Unreadable
@@ -27,9 +30,11 @@ _WIKI = 'name="generator" content="MediaWiki'
 
 def read_article(page: str, url: str) -> Page:
     """Raises `Refused`, so that no verdict is ever given on an error page."""
+    note = None
     if document := extracted(page):
+        note = _cut(document.text or "", TEXT_CHARS)
         document.text = _relevant(document.text or "", document.title or "", TEXT_CHARS)
-    return article_in(document, page, url, TEXT_CHARS)
+    return replace(article_in(document, page, url, TEXT_CHARS), note=note)
 
 
 def article_in(document: Document | None, page: str, url: str, longest: int) -> Page:
@@ -52,11 +57,20 @@ def article_in(document: Document | None, page: str, url: str, longest: int) -> 
 
 
 def read_text(text: str, url: str, longest: int = TEXT_CHARS) -> Page:
-    text = text.strip()
+    text, note = text.strip(), _cut(text, longest)
     text = _relevant(text, text[:_TITLE_CHARS].partition("\n")[0], longest)
     if reason := wall_in(text) if text else _EMPTY:
         raise Unreadable(reason)
-    return Page(Kind.ARTICLE, text, url)
+    return Page(Kind.ARTICLE, text, url, note=note)
+
+
+def read_file(data: bytes, url: str | None, seconds: float = DOCUMENT_SECONDS) -> Page:
+    """A PDF or a .docx, whole. With a `url` it is that site's article."""
+    try:
+        document = read_document(data, seconds)
+    except BadFile as fault:
+        raise Refused(f"Could not read that {'link' if url else 'file'}: {fault}.") from None
+    return Page(Kind.ARTICLE if url else Kind.DOCUMENT, document.text, url, note=document.note)
 
 
 def body_of(page: str) -> str:
@@ -111,6 +125,11 @@ def extracted(page: str | HtmlElement) -> Document | None:
 def _relevant(text: str, title: str, longest: int) -> str:
     """Of a text past the limit, the opening and the lines nearest to its title."""
     return excerpt(text[:REPORT_CHARS], title[:_TITLE_CHARS], longest)
+
+
+def _cut(text: str, longest: int) -> str | None:
+    over = f"It is longer than the limit of {longest:,} characters, so parts were left out."
+    return over if len(text) > longest else None
 
 
 def _is_shell(text: str, title: str) -> bool:

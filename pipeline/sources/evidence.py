@@ -7,13 +7,22 @@ from lxml.html import HtmlElement  # type: ignore[import-untyped]
 from trafilatura import load_html
 
 from pipeline.limits import TEXT_CHARS
-from pipeline.sources.article import article_in, extracted, opening_of, read_text, require_simple
+from pipeline.sources.article import (
+    article_in,
+    extracted,
+    opening_of,
+    read_file,
+    read_text,
+    require_simple,
+)
+from pipeline.sources.documents.reading import MEDIA_TYPES, is_packed
 from pipeline.sources.fetcher import Response
 from pipeline.sources.page import Page, Unreadable
 from pipeline.sources.smallprint import small_print
 from pipeline.sources.tables import LINE_END, write_out_tables
 
-TYPES = ("text/html", "application/xhtml+xml", "text/plain")
+TYPES = ("text/html", "application/xhtml+xml", "text/plain", *MEDIA_TYPES)
+_DOCUMENT_SECONDS = 5
 _PAGE_CHARS = 2 * TEXT_CHARS
 _SPACE = re.compile(r"[\s\x00-\x1f\ufffe\uffff]+")
 _WIKI_CLUTTER = ("reference", "references", "mw-editsection", "navbox", "hatnote", "sidebar")
@@ -24,6 +33,10 @@ def read_evidence(response: Response) -> Page:
     """Raises `Refused` where there is nothing to read. A long page is cut."""
     if response.status != 200 or response.content_type not in TYPES:
         raise Unreadable("it gave no web page")
+    if is_packed(response.body):
+        return read_file(response.body, response.url, _DOCUMENT_SECONDS)
+    if response.content_type in MEDIA_TYPES:
+        raise Unreadable("it gave no document")
     if response.content_type == "text/plain":
         page = read_text(response.text(), response.url, _PAGE_CHARS)
         return replace(page, text=_unwrapped(page.text))

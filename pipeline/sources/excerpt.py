@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import count
 
 from pipeline.sources.search import keywords
 
@@ -15,11 +16,16 @@ def excerpt(text: str, claim: str, limit: int) -> str:
     """At most `limit` characters, in the page's order.
 
     The opening and the last line (the small print) come first, and then the lines that have the
-    claim's rarer words, each with the lines that it needs.
+    claim's rarer words, each with the lines that it needs. A document keeps its form feeds, and so
+    its page numbers.
     """
     if len(text) <= limit:
         return text
-    lines = [piece for line in text.splitlines() for piece in _PIECE.findall(line)]
+    pages = [
+        [piece for line in page.splitlines() for piece in _PIECE.findall(line)]
+        for page in text.split("\f", limit // 2)
+    ]
+    lines, limit = [line for page in pages for line in page], limit - len(pages) + 1
     stems = list(dict.fromkeys(word[:_STEM] for word in keywords(claim)))
     shared = [[stem for stem in stems if stem in line] for line in map(str.lower, lines)]
     counts = Counter(stem for found in shared for stem in found)
@@ -32,7 +38,8 @@ def excerpt(text: str, claim: str, limit: int) -> str:
         if size <= limit:
             kept |= wanted
             limit -= size
-    return "\n".join(lines[n] for n in sorted(kept))
+    numbers = count()
+    return "\f".join("\n".join(line for line in page if next(numbers) in kept) for page in pages)
 
 
 def _heads(lines: list[str]) -> list[range]:

@@ -13,8 +13,9 @@ import aiohttp
 from aiohttp import AddrInfoType
 from yarl import URL
 
-from pipeline.limits import IMAGE_BYTES, PAGE_BYTES
+from pipeline.limits import DOCUMENT_BYTES, IMAGE_BYTES, PAGE_BYTES
 from pipeline.sources.charsets import decoded, opening
+from pipeline.sources.documents.reading import MEDIA_TYPES
 
 REDIRECTS = 5
 _REDIRECTING = (301, 302, 303, 307, 308)
@@ -190,6 +191,7 @@ async def _body(reply: aiohttp.ClientResponse, skim: Collection[str] | None) -> 
     if skim is not None and reply.content_type not in skim:
         return b""
     limit = IMAGE_BYTES if reply.content_type.startswith("image/") else PAGE_BYTES
+    limit = DOCUMENT_BYTES if reply.content_type in MEDIA_TYPES else limit
     body = bytearray()
     async for chunk in reply.content.iter_chunked(2**16):
         body += chunk

@@ -13,6 +13,8 @@ class Kind(StrEnum):
     POST = "post"
     FACT_CHECK = "fact-check"
     IMAGE = "image"
+    DOCUMENT = "document"
+    """A file that was sent, and so belongs to no site."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,8 @@ class Page:
     date: dt.date | None = None
     checks: tuple[FactCheck, ...] = ()
     """The rulings on a trusted fact-checker's page."""
+    note: str | None = None
+    """What of it was not read, as a sentence."""
 
 
 class Unreadable(Refused):

@@ -15,7 +15,7 @@ _SAME_SITE = 5
 """The places that a page falls for each better one on its site."""
 _SNIPPETS = 3
 _WALLED = ("x.com", "twitter.com", "facebook.com", "instagram.com", "tiktok.com", "youtube.com")
-_FILES = (".pdf", ".jpg", ".jpeg", ".png", ".gif", ".webp", ".mp3", ".mp4", ".zip", ".docx")
+_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".mp3", ".mp4", ".zip")
 
 
 def address(url: str | None) -> str:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from spacy.lang.en import English
 
-from pipeline.text.plain import plain
+from pipeline.text.plain import pages_of, plain
 
 LONGEST = 420
 """Characters in a sentence. A longer run without a full stop is cut into several."""
@@ -36,14 +36,16 @@ class Sentence:
     cut_start: bool = False
     cut_end: bool = False
     """An ellipsis or the length limit stood there, so the sentence is incomplete."""
+    page: int | None = None
 
 
 def sentences(text: str) -> list[Sentence]:
     found: list[Sentence] = []
-    for listed, group in groupby(_blocks(text), key=lambda block: block[0]):
-        lead = len(found) - 1 if listed and found else None
-        for _, block in group:
-            found += (replace(sentence, lead=lead) for sentence in _split(block))
+    for page, written in pages_of(text):
+        for listed, group in groupby(_blocks(written), key=lambda block: block[0]):
+            lead = len(found) - 1 if listed and found else None
+            for _, block in group:
+                found += (replace(sentence, lead=lead, page=page) for sentence in _split(block))
     return found
 
 

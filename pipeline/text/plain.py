@@ -18,6 +18,11 @@ def plain(text: str) -> str:
     return re.sub(r"[^\S\n]+", " ", visible).strip()
 
 
+def pages_of(text: str) -> list[tuple[int | None, str]]:
+    """Each page with its number. A form feed ends a page, so a text with none has no numbers."""
+    return list(enumerate(text.split("\f"), 1)) if "\f" in text else [(None, text)]
+
+
 def unescaped(text: str) -> str:
     """As `html.unescape`, which raises on an entity of thousands of digits."""
     return html.unescape(_NO_CHARACTER.sub("", text))

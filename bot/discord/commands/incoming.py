@@ -11,7 +11,7 @@ from bot.court.types import Request
 from bot.discord.render.messages import CANNOT_SEE
 from bot.discord.views.people import User, person
 from pipeline.claims.links import canonical, links_in
-from pipeline.limits import IMAGE_BYTES, TEXT_CHARS, Refused, require_within
+from pipeline.limits import DOCUMENT_BYTES, IMAGE_BYTES, TEXT_CHARS, Refused, require_within
 
 _NOT_YOURS = "I can only check a Discord message that you and I can both read."
 _ONLY_THE_ROLE = (
@@ -64,6 +64,9 @@ async def contents(request: Request, message: discord.Message, me: int) -> Reque
             kind = attachment.content_type or ""
             if kind.startswith("image/"):
                 require_within(attachment.size, IMAGE_BYTES, "That image", "bytes")
+                images.append(attachment.url)
+            elif attachment.filename.lower().endswith((".pdf", ".docx")):
+                require_within(attachment.size, DOCUMENT_BYTES, "That file", "bytes")
                 images.append(attachment.url)
             elif kind.startswith("text/plain"):  # what Discord makes of a long paste
                 require_within(attachment.size, TEXT_CHARS, "That file", "bytes")

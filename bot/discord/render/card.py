@@ -65,7 +65,7 @@ def title(card: Card) -> str:
 
 def citation(line: Line, longest: int) -> str:
     """The line's link and date. Who spoke is added where the site's name does not say it."""
-    when = wording.day(line.date) if line.date else ""
+    when = wording.locator(line)
     linked = link(line.url, when, longest)
     if linked and line.source.casefold().replace(" ", "") in linked.partition("]")[0]:
         return linked

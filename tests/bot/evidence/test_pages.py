@@ -60,7 +60,7 @@ async def test_with_no_pages_nothing_is_fetched(make_reader, web):
 
 
 async def test_pages_are_chosen_by_rank_and_spread_over_sites(make_reader, web):
-    web.result("/report.pdf", "%PDF")
+    web.result("/report.zip", "PK")
     for n in range(4):
         web.result(f"/{n}", STORY)
     web.result("/other", STORY, site="localhost")

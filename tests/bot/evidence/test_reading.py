@@ -81,7 +81,7 @@ async def test_a_linked_page_gives_no_table_or_small_print_to_take_for_claims(ga
         ({"status": 404}, "no such page"),
         ({"status": 451}, "not available in this region"),
         ({"status": 503}, "HTTP 503"),
-        ({"content_type": "application/pdf"}, "neither a web page nor a picture"),
+        ({"content_type": "application/pdf"}, "not a web page, a picture, a PDF or a .docx"),
     ],
 )
 async def test_an_error_page_is_never_read(gatherer, web, reply, reason):
