@@ -52,8 +52,15 @@ def judge(claim: Claim, evidence: Evidence, legitimacy: float, models: Models) -
         decided = replace(decided, probabilities=_leaning(decided.verdict, sure))
         return _scored(decided, ruled.rating.band, models)
     found = estimate(claim.text, evidence.reports, models, claim.date, evidence.preferred)
-    weighed = _weighed(opened, found, weigh_posts(claim, evidence.posts, models), models)
-    weighed = replace(weighed, note=_noted(matches, weighed.note))
+    return by_evidence(opened, found, weigh_posts(claim, evidence.posts, models), models)
+
+
+def by_evidence(
+    opened: Judgement, found: Estimate, official: Official, models: Models
+) -> Judgement:
+    """A claim that no ruling settles, decided and scored, whichever reader made the estimate."""
+    weighed = _weighed(opened, found, official, models)
+    weighed = replace(weighed, note=_noted(opened.matches, weighed.note))
     return _scored(weighed, _band(weighed.verdict), models)
 
 
@@ -128,9 +135,9 @@ def _band(verdict: Verdict) -> tuple[int, int]:
 
 def _scored(judgement: Judgement, band: tuple[int, int], models: Models) -> Judgement:
     """Ex-Decision's confidence, held inside the band of Table I that the verdict allows."""
-    overall, by_evidence = (
+    overall, unswayed = (
         float(min(max(round(confidence(scores, models)), band[0]), band[1]))
         for scores in (judgement.scores, replace(judgement.scores, source=NEUTRAL))
     )
     rating = None if judgement.verdict is Verdict.UNVERIFIED else Rating.of(overall)
-    return replace(judgement, rating=rating, confidence=overall, evidence_confidence=by_evidence)
+    return replace(judgement, rating=rating, confidence=overall, evidence_confidence=unswayed)

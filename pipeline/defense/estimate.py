@@ -22,9 +22,9 @@ from pipeline.types import NEUTRAL, Line, Passage, Probabilities, Report, Verdic
 
 EVEN = np.full(3, 1 / 3, np.float32)
 _READ_FOR_A_PART = 2
-_JOKE = 0.8
+JOKE = 0.8
 _SOUND = 0.5
-_SURE_OF_TRUTH = np.array([0, 50, 100])
+SURE_OF_TRUTH = np.array([0, 50, 100])
 """The confidence that false, half and true each stand for."""
 
 
@@ -71,20 +71,20 @@ def estimate(
     whole = record(text, asked, kind.changing, readings)
     passages = passages_of(readings, whole.timely)
     found = _with_parts(weigh(whole), parts(text), weigh_part)
-    if kind.joke > _JOKE and found.verdict is not Verdict.TRUE:
+    if kind.joke > JOKE and found.verdict is not Verdict.TRUE:
         return Estimate(note="This reads as a joke, so it gets no verdict.", passages=passages)
-    score = float(found.probabilities @ _SURE_OF_TRUTH)
-    sources = sum(not any(same_source(r, o) for o in bearing[:n]) for n, r in enumerate(bearing))
+    score = float(found.probabilities @ SURE_OF_TRUTH)
+    sources = independent(bearing)
     if found.verdict is not Verdict.UNVERIFIED:
-        true = _cited(found.towards) if found.verdict is not Verdict.FALSE else ()
-        false = _cited(found.against) if found.verdict is not Verdict.TRUE else ()
-        sure = _named(found.probabilities)
+        true = cited(found.towards) if found.verdict is not Verdict.FALSE else ()
+        false = cited(found.against) if found.verdict is not Verdict.TRUE else ()
+        sure = named(found.probabilities)
         return Estimate(found.verdict, sure, score, true, false, sources, passages=passages)
     true, false = (
-        _cited([r for r in s if r.sound > _SOUND]) for s in (found.towards, found.against)
+        cited([r for r in s if r.sound > _SOUND]) for s in (found.towards, found.against)
     )
     guess = _guess(found.probabilities, text, reports, models)
-    note = "The sources disagree." if true and false else _why_not(whole)
+    note = "The sources disagree." if true and false else why_not(whole)
     return Estimate(Verdict.UNVERIFIED, guess, score, true, false, sources, note, passages)
 
 
@@ -106,11 +106,15 @@ def _with_parts(whole: Opinion, pieces: list[str], weigh: Callable[[str], Opinio
     return Opinion(whole.verdict, whole.probabilities, whole.against, towards)
 
 
-def _cited(readings: Sequence[Reading]) -> tuple[Line, ...]:
+def independent(readings: Sequence[Reading]) -> int:
+    return sum(not any(same_source(r, o) for o in readings[:n]) for n, r in enumerate(readings))
+
+
+def cited(readings: Sequence[Reading]) -> tuple[Line, ...]:
     return tuple(dict.fromkeys(reading.line for reading in readings))[:TOP_K]
 
 
-def _why_not(found: Record) -> str:
+def why_not(found: Record) -> str:
     taking_sides = [
         (reading, timely)
         for reading, timely in zip(found.readings, found.timely, strict=True)
@@ -134,9 +138,9 @@ def _guess(
     """With no verdict, the best guess also heeds how claims worded like this one were rated."""
     tensors = classifier(models.trained(FILE)).tensors
     inputs = np.concatenate([np.log(evidence), prior(wording(claim, reports, models), tensors)])
-    return _named(softmax(tensors["guess.weight"] @ inputs + tensors["guess.bias"]))
+    return named(softmax(tensors["guess.weight"] @ inputs + tensors["guess.bias"]))
 
 
-def _named(probabilities: Floats) -> Probabilities:
+def named(probabilities: Floats) -> Probabilities:
     false, half, true = probabilities.tolist()
     return Probabilities(true, half, false)

@@ -46,12 +46,18 @@ class Results:
 
 
 def answer(example: Example, models: Models, legitimacy: float = NEUTRAL) -> Judgement:
-    found = find_claims(example.claim.text, "", models)
-    if not found.claims:
-        return Judgement(example.claim.text, found.verdict)
-    asked = example.claim.date or dt.datetime.now(dt.UTC).date()
-    claim = Claim(found.claims[0].text, example.claim.speaker, asked)
+    claim = main_claim(example.claim, models)
+    if isinstance(claim, Judgement):
+        return claim
     return judge(claim, Evidence(example.reports), legitimacy, models)
+
+
+def main_claim(said: Claim, models: Models) -> Claim | Judgement:
+    """The claim as the bot would judge it, or the answer where it finds none."""
+    found = find_claims(said.text, "", models)
+    if not found.claims:
+        return Judgement(said.text, found.verdict)
+    return Claim(found.claims[0].text, said.speaker, said.date or dt.datetime.now(dt.UTC).date())
 
 
 def run(examples: list[Example], name: str, models: Models) -> Results:

@@ -54,7 +54,7 @@ def example(row: Row) -> Example:
             Report(r["text"], r.get("url"), r.get("title"), _date(r.get("date")))
             for r in row["reports"]
         ),
-        _rating(row.get("ruling") or row.get("label", "")),
+        rating_of(row.get("ruling") or row.get("label", "")),
     )
 
 
@@ -68,7 +68,7 @@ def averitec(path: Path) -> list[Example]:
             f"averitec-{index}",
             Claim(row["claim"], row.get("speaker")),
             tuple(_answer(q["question"], a) for q in row["questions"] for a in q["answers"]),
-            _rating(row["label"]),
+            rating_of(row["label"]),
         )
         for index, row in enumerate(claims)
     ]
@@ -89,7 +89,7 @@ def official(path: Path) -> list[Example]:
             str(record["event_id"]),
             Claim(record["claim"]),
             tuple(Report(_content(report), report.get("link")) for report in record["reports"]),
-            _rating(record["label"]),
+            rating_of(record["label"]),
         )
         for record in records
     ]
@@ -106,7 +106,7 @@ def _answer(question: str, answer: dict[str, Any]) -> Report:
     return Report(" ".join(text.split()), _ARCHIVE.sub("", answer.get("source_url") or "") or None)
 
 
-def _rating(label: str) -> Rating | None:
+def rating_of(label: str) -> Rating | None:
     return _RATINGS.get(label.lower().replace(" ", "-"))
 
 
