@@ -263,6 +263,8 @@ class Judgement:
     """One plain sentence for the reader, such as why there is no verdict."""
     passages: tuple[Passage, ...] = ()
     """Every passage weighed, in the order read. There are none where a ruling decided."""
+    model: str | None = None
+    """The language model that read the evidence and decided; None for the built-in reader."""
 
     @property
     def ruling(self) -> Match | None:
