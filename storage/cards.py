@@ -9,6 +9,7 @@ from pipeline.types import Claim, Judgement, Rating
 from storage.cases import Prose
 from storage.codec import decode, encode, moment
 from storage.database import Database, Row
+from storage.publishing import ALLOWED, Addresses
 from storage.records import Cause, Override, Viewer
 
 
@@ -29,6 +30,8 @@ class StoredCard:
     override: Override | None
     approved: Rating | None = None
     """The bot's rating, if a person has approved it here and it has not changed since."""
+    page: str | None = None
+    """The random address of its web page."""
 
 
 _CARDS = """FROM cards JOIN requests ON requests.id = cards.request
@@ -37,6 +40,7 @@ _CARDS = """FROM cards JOIN requests ON requests.id = cards.request
 _SELECT = f"""
     SELECT cards.*, requests.place, private, author, received, claims.body, prose,
            CASE WHEN private OR claims.public THEN claims.due END AS due,
+           CASE WHEN {ALLOWED} THEN cards.page END AS address,
            overrides.body AS override, json_extract(requests.body, '$.channel') AS channel,
            (SELECT rating FROM approvals
             WHERE approvals.claim = cards.claim AND approvals.place = requests.place) AS approved,
@@ -59,18 +63,26 @@ class StoredCards:
         self, request: int, case: int, legitimacy: float | None, now: dt.datetime
     ) -> None:
         async with self._db.transaction():
-            await self._db.execute(
+            added = await self._db.change(
                 """INSERT INTO cards (request, claim, since, legitimacy)
                    VALUES (?1, ?2, (SELECT verdict FROM claims WHERE id = ?2), ?3)
                    ON CONFLICT DO NOTHING""",
                 (request, case, legitimacy),
             )
+            if added:
+                await Addresses(self._db).give(request, case)
             await self._db.execute(
                 "UPDATE claims SET asked = ? WHERE id = ?", (now.timestamp(), case)
             )
 
     async def get(self, id: int) -> StoredCard | None:
         return next(iter(await self._where("cards.id = :id", id=id)), None)
+
+    async def by_ids(self, ids: Sequence[int]) -> list[StoredCard]:
+        """In the order given."""
+        listed = "cards.id IN (SELECT value FROM json_each(:ids))"
+        found = {card.id: card for card in await self._where(listed, ids=json.dumps(ids))}
+        return [found[id] for id in ids if id in found]
 
     async def visible(self, id: int, viewer: Viewer) -> StoredCard | None:
         """A card can be seen in its server, by its asker, and by those who follow it."""
@@ -160,4 +172,5 @@ def _card(row: Row) -> StoredCard:
         decode(Prose, row["prose"]) if row["prose"] else None,
         decode(Override, row["override"]) if row["override"] else None,
         Rating(row["approved"]) if row["approved"] else None,
+        row["address"],
     )

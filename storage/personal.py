@@ -8,6 +8,7 @@ from typing import Any
 from storage.cases import Cases
 from storage.database import Database, Params
 from storage.limits import UsedLimits
+from storage.publishing import SAVED
 from storage.records import Person
 from storage.unowned import UnownedChecks
 
@@ -25,7 +26,7 @@ _HELD = {
                json_extract(reading, '$.read') AS screenshot
         FROM requests WHERE asker = ?""",
     "checks": """
-        SELECT cards.id, place, json_extract(judgement, '$.claim') AS claim,
+        SELECT cards.id, place, page, json_extract(judgement, '$.claim') AS claim,
                json_extract(judgement, '$.verdict') AS verdict
         FROM requests JOIN cards ON request = requests.id JOIN claims ON claims.id = cards.claim
         JOIN verdicts ON verdicts.id = claims.verdict WHERE asker = ?""",
@@ -57,6 +58,8 @@ _WORDLESS = """
     body = json_set(body, '$.text', '', '$.images', json('[]')), digest = '', author_erased = 0,
     reading = json_set(reading, '$.read', NULL)"""
 _ERASE = (
+    f"""UPDATE cards SET page = NULL
+        WHERE request IN (SELECT id FROM requests WHERE asker = ?1 OR {_THEIR_POSTS})""",
     """UPDATE cards SET legitimacy = NULL
        WHERE request IN (SELECT id FROM requests WHERE author = ?1)""",
     f"""DELETE FROM readings
@@ -128,10 +131,16 @@ class PersonalData:
                 f"DELETE FROM history WHERE post IN {_LISTED} AND pool LIKE ?1 || ':%'", params
             )
 
+    async def drop_saved(self, card: int) -> bool:
+        """Delete a check that was saved at the command line. Those never expire."""
+        saved = f"platform = '{SAVED}' AND id IN (SELECT request FROM cards WHERE id = ?)"
+        return bool(await self._drop_requests(saved, (card,)))
+
     async def expire(self, before: dt.datetime, parsed_before: dt.datetime) -> None:
         """In batches, so that a request never waits long for the writer."""
         cutoff = (before.timestamp(),)
-        old = f"id IN (SELECT id FROM requests WHERE received < ? AND due IS NULL LIMIT {_BATCH})"
+        old = f"""id IN (SELECT id FROM requests WHERE received < ? AND due IS NULL
+                         AND platform != '{SAVED}' LIMIT {_BATCH})"""
         while await self._drop_requests(old, cutoff):
             pass
         await self._db.execute("DELETE FROM readings WHERE time < ?", (parsed_before.timestamp(),))

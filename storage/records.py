@@ -60,6 +60,8 @@ class Request:
     private: bool = False
     sender: Person | None = None
     """Whose message `post` is, even if they only passed its claim on. They can erase its words."""
+    publishable: bool = False
+    """It was asked in everyone's sight, so it may have a web page if its server allows them."""
 
 
 Maker = Literal["author", "site"] | None
@@ -103,6 +105,8 @@ class ServerRules:
     """Requests in a UTC day, for the whole server."""
     review_channel: str | None = None
     paused: bool = False
+    pages: bool = False
+    """Whether its public checks have web pages."""
 
 
 class Cause(StrEnum):

@@ -40,6 +40,7 @@ def card_of(stored: StoredCard) -> Card:
         server or None,
         stored.channel,
         approved=_is_approved(stored),
+        page=stored.page,
     )
 
 

@@ -7,6 +7,7 @@ from cachetools import LRUCache
 
 from bot.court import archive
 from bot.court.types import Answer, Card, Exhibit, Grounds, Viewer
+from bot.settings.pages import PageSettings
 from bot.workers import Workers
 from pipeline.exfake.highlights import decisive_words
 from pipeline.judge import for_source
@@ -23,7 +24,8 @@ _HIGHLIGHTING = 4
 
 
 class Cards:
-    def __init__(self, db: Database, workers: Workers) -> None:
+    def __init__(self, db: Database, workers: Workers, pages: PageSettings | None = None) -> None:
+        self._pages = pages or PageSettings()
         self._stored = StoredCards(db)
         self._requests = Requests(db)
         self._workers = workers
@@ -31,7 +33,13 @@ class Cards:
         self._highlighting = 0
 
     async def get(self, id: int, viewer: Viewer) -> Card:
-        return shown(await self.visible(id, viewer))
+        return self.linked(shown(await self.visible(id, viewer)))
+
+    def linked(self, card: Card) -> Card:
+        """With the link to its page, if readers can reach one."""
+        if not (card.page and self._pages.public_url):
+            return card
+        return replace(card, url=self._pages.url_of(card.page))
 
     async def visible(self, id: int, viewer: Viewer) -> StoredCard:
         """One message for hidden and missing alike, so that ids reveal nothing."""
@@ -45,14 +53,14 @@ class Cards:
         """A server's public checks; in a direct message, the viewer's own. Newest first."""
         words = [word.strip("\"'?!.,") for word in query.split()[:_SEARCH_WORDS]]
         found = await self._stored.search(viewer, words, mine, min(max(limit, 1), _MOST_FOUND))
-        return [shown(stored) for stored in found]
+        return [self.linked(shown(stored)) for stored in found]
 
     async def answer_to(self, request: int) -> Answer | None:
         """The answer as it stands now. It `replaces` the first one, if that has been sent."""
         filed = await self._requests.get(request)
         if not filed or not (parsed := filed.parsed):
             return None
-        cards = tuple(shown(stored) for stored in await self._stored.of_request(request))
+        cards = tuple(self.linked(shown(each)) for each in await self._stored.of_request(request))
         return Answer(filed.request, cards, parsed.note, parsed.verdict, parsed.read, filed.message)
 
     async def grounds(self, id: int, viewer: Viewer) -> Grounds:

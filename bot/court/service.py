@@ -24,6 +24,7 @@ from bot.court.rationales import Rationales
 from bot.court.rechecks import Rechecks
 from bot.court.requests import RequestHandler
 from bot.court.rulings import RulingWatch
+from bot.court.saved import SavedChecks
 from bot.court.subscriptions import Subscriptions
 from bot.court.types import Adapter, Clock, Outcome, Request
 from bot.evidence.gathering import Gatherer
@@ -56,7 +57,7 @@ class Court:
         self.x_store = XStore(db)
         schedule, capacity = settings.schedule, settings.workers.queue
 
-        self.cards = Cards(db, workers)
+        self.cards = Cards(db, workers, settings.pages)
         self._outbox = outbox = Outbox(db, self.cards.answer_to, clock)
         self.histories = histories = Histories(
             db, settings.legitimacy, known, clock, settings.sources.prefer_sites
@@ -78,6 +79,7 @@ class Court:
 
         self._admission = Admission(db, capacity, clock)
         self._checker = checker = Checker(known, self.gatherer, workers)
+        self.saved = SavedChecks(db, checker, clock)
         self._intake = Intake(db, known, self.gatherer, checker, workers)
         writer = build_writer(settings.rationale, session, secrets.openai_key)
         self._rationales = Rationales(db, writer, workers, outbox, clock)
@@ -130,10 +132,11 @@ class Court:
         require_within(sum(len(r.text) for r in reports), REPORT_CHARS, "That claim's evidence")
         said = Claim(text, speaker, date)
         parsed = await self._intake.read(said, images=[image] if image else [], as_of=as_of)
-        judgements = []
+        judgements, claims = [], []
         for assertion in parsed.assertions[: 1 if main_only else None]:
             legitimacy = await self.histories.public_legitimacy(assertion, as_of)
             claim = dated(assertion.claim, as_of or self.clock().date())
+            claims.append(claim)
             subject = await self._checker.subject(claim, legitimacy)
             finding = await self._checker.in_full(subject, as_of=as_of, supplied=reports)
             judgements.append(await self._rationales.reworded(finding.judgement))
@@ -143,7 +146,7 @@ class Court:
             main = replace(main, note=" ".join(filter(None, (main.note, parsed.note))))
         if parsed.nearest and not is_rated(main.matches):
             main = replace(main, matches=parsed.nearest)
-        return Outcome((main, *others), parsed.read)
+        return Outcome((main, *others), parsed.read, tuple(claims))
 
     async def sweep(self) -> None:
         """Start whatever is due: stored requests, steps, new rulings, prose and notices."""

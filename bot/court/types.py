@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from pipeline.types import FactCheck, Judgement, Line, Verdict
+from pipeline.types import Claim, FactCheck, Judgement, Line, Verdict
 from storage.records import Act as Act
 from storage.records import Cause as Cause
 from storage.records import Destination as Destination
@@ -47,6 +47,10 @@ class Card:
     channel: str | None = None
     approved: bool = False
     """A person gave this rating to this very wording, or approved the bot's."""
+    page: str | None = None
+    """The random address of its web page."""
+    url: str | None = None
+    """The link to that page, where the operator has set a public address."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +60,8 @@ class Outcome:
     judgements: tuple[Judgement, ...]
     read: str | None = None
     """The text read from a screenshot."""
+    claims: tuple[Claim, ...] = ()
+    """What each judgement is of, with its speaker, date and source. Empty where none was found."""
 
 
 @dataclass(frozen=True, slots=True)

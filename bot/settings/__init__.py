@@ -14,6 +14,7 @@ from bot.settings.court import LegitimacySettings, ScheduleSettings, StorageSett
 from bot.settings.discord import DiscordSettings
 from bot.settings.judge import JudgeSettings
 from bot.settings.ops import OpsSettings
+from bot.settings.pages import PageSettings
 from bot.settings.section import Section
 from bot.settings.sources import SourceSettings
 from bot.settings.x import XSettings
@@ -37,6 +38,7 @@ class Settings(Section):
     discord: DiscordSettings = DiscordSettings.model_validate({})
     x: XSettings = XSettings()
     ops: OpsSettings = OpsSettings()
+    pages: PageSettings = PageSettings()
 
 
 @dataclass(frozen=True, repr=False)

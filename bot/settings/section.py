@@ -5,6 +5,7 @@ import re
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer
+from yarl import URL
 
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 
@@ -13,6 +14,18 @@ class Section(BaseModel):
     """Every key has a default and a description; an unknown key is an error."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
+
+
+def web_address(text: str, example: str) -> str:
+    """An address that paths can be added to."""
+    try:
+        url = URL(text.strip())
+    except ValueError:
+        url = URL()
+    extras = url.user or url.password or url.query_string or url.fragment
+    if url.scheme not in ("http", "https") or not url.host or extras:
+        raise ValueError(f'must be a web address, e.g. "{example}"')
+    return str(url).rstrip("/")
 
 
 def parse_duration(value: object) -> dt.timedelta:

@@ -4,9 +4,8 @@ import datetime as dt
 from typing import Literal
 
 from pydantic import Field, field_validator
-from yarl import URL
 
-from bot.settings.section import Duration, Section
+from bot.settings.section import Duration, Section, web_address
 
 API_URL = "https://api.twitter.com"
 
@@ -69,11 +68,4 @@ class XSettings(Section):
     @field_validator("api_url")
     @classmethod
     def _web_address(cls, text: str) -> str:
-        try:
-            url = URL(text.strip())
-        except ValueError:
-            url = URL()
-        extras = url.user or url.password or url.query_string or url.fragment
-        if url.scheme not in ("http", "https") or not url.host or extras:
-            raise ValueError('must be a web address, e.g. "https://api.x.com"')
-        return str(url).rstrip("/")
+        return web_address(text, "https://api.x.com")

@@ -1,0 +1,49 @@
+"""Checks that were made at the command line, and kept."""
+
+import uuid
+
+from bot.court.archive import card_of
+from bot.court.checker import Checker, dated, digest
+from bot.court.types import Card, Cause, Clock, Person, Request, Viewer
+from pipeline.types import Claim, Judgement, Report
+from storage.cards import StoredCards
+from storage.cases import Cases, Finding
+from storage.database import Database
+from storage.publishing import SAVED
+from storage.records import ParsedRequest
+from storage.requests import Requests
+
+EDITOR = Viewer(Person(SAVED, "editor"), SAVED, moderator=True)
+
+
+class SavedChecks:
+    def __init__(self, db: Database, checker: Checker, clock: Clock) -> None:
+        self._db = db
+        self._requests = Requests(db)
+        self._cases = Cases(db)
+        self._cards = StoredCards(db)
+        self._checker = checker
+        self._clock = clock
+
+    async def add(self, claim: Claim, judgement: Judgement) -> Card:
+        """Keep a verdict as it is, with a page. It has no later steps, but a ruling reopens it.
+
+        Its case is its own, since it may rest on the editor's files or on a cut-off date.
+        """
+        now, key = self._clock(), uuid.uuid4().hex
+        subject = await self._checker.subject(dated(claim, now.date()), judgement.scores.source)
+        read = (Report(p.line.text, p.line.url, p.title, p.line.date) for p in judgement.passages)
+        finding = Finding(judgement, compared="", reports=tuple(read))
+        family = digest([(SAVED, claim.text.casefold(), claim.speaker, claim.source_url)])
+        async with self._db.transaction():
+            await self._requests.add(
+                Request(key, EDITOR, claim.text, publishable=True), "", now, now
+            )
+            request = await self._requests.find(SAVED, key) or 0
+            await self._requests.finish(request, ParsedRequest())
+            case = await self._cases.open(key, subject, now)
+            await self._cases.record(case, finding, Cause.STEP, now)
+            await self._cases.join_family(case, family)
+            await self._cards.add(request, case, None, now)
+            [stored] = await self._cards.of_request(request)
+        return card_of(stored)
