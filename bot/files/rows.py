@@ -118,7 +118,8 @@ def read_rows(path: Path, columns: Columns, order: DateOrder | None = None) -> I
             raise Refused(f"{path} {_PACKED.get(path.suffix.lower(), _WORKBOOK)}.")
         if first.startswith(("%PDF", "{\\rtf")):
             raise Refused(f"{path} {_DOCUMENT}.")
-        if first.startswith("\x1f\udc8b"):
+        # gzip's first byte counts as white space.
+        if first.startswith("\udc8b\x08"):
             raise Refused(f"{path} {_COMPRESSED}.")
         if _is_wide(first):
             raise Refused(f"{path} {NOT_UTF8}.")

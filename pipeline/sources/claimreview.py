@@ -77,7 +77,8 @@ def numbered(checks: Sequence[FactCheck], url: str) -> list[FactCheck]:
 def reviews_in(node: object) -> Iterator[dict[str, Any]]:
     if isinstance(node, dict):
         kind = node.get("@type")
-        if "ClaimReview" in (kind if isinstance(kind, list) else [kind]):
+        # The type has many spellings, such as its whole address, and no other has this property.
+        if "claimReviewed" in node or "ClaimReview" in (kind if isinstance(kind, list) else [kind]):
             yield node
             return
         node = list(node.values())

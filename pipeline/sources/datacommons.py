@@ -21,6 +21,7 @@ CREDIT = "Data Commons' ClaimReview feed (datacommons.org/factcheck, CC BY)"
 HEAD_BYTES = 2**16
 """How much of a file's opening tells its form."""
 _OURS = re.compile(rb'"(?:dataFeedElement|claimReviewed|ClaimReview)"')
+_ROW = re.compile(rb'"statement"\s*:')
 _LIST = re.compile(rb'"(dataFeedElement|@graph)"\s*:\s*\[')
 _DEEPEST = 64
 _LABEL_CHARS = 2_000
@@ -41,9 +42,7 @@ class Record:
 
 def is_claim_reviews(head: bytes) -> bool:
     """Whether a file opens as ClaimReview does, and not as rows with such a column."""
-    return (
-        _opening(head) in (b"[", b"{") and b'"statement"' not in head and bool(_OURS.search(head))
-    )
+    return _opening(head) in (b"[", b"{") and not _ROW.search(head) and bool(_OURS.search(head))
 
 
 def records(file: BufferedReader, today: dt.date) -> Iterator[Record | None]:
@@ -54,11 +53,14 @@ def records(file: BufferedReader, today: dt.date) -> Iterator[Record | None]:
     listed = _LIST.search(head)
     path = "item" if _opening(head) == b"[" else f"{listed[1].decode()}.item" if listed else ""
     events = _shallow(ijson.basic_parse(file, multiple_values=True))
+    read = 0
     try:
         for entry in ijson.items(ijson.parse(events), path):
+            read += 1
             yield from [_record(review, entry, today) for review in reviews_in(entry)] or [None]
     except (ijson.JSONError, ValueError, ArithmeticError):
-        raise Malformed("it is cut short, or is not valid JSON in UTF-8") from None
+        where = f", after entry {read:,}" if read else ""
+        raise Malformed(f"it is cut short, or is not valid JSON in UTF-8{where}") from None
 
 
 def _opening(head: bytes) -> bytes:

@@ -14,7 +14,9 @@ from pipeline.types import site_of
 
 _BREAK = re.compile(r"</?(?:p|br|div|li|h\d|tr|td|blockquote)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>|&#\d{9,};?")
-_DAY = re.compile(r"\d{4}-\d\d-\d\d|[A-Z][a-z]{2,8}\.? \d\d?, \d{4}|\d\d? [A-Z][a-z]{2,8} \d{4}")
+_DAY = re.compile(
+    r"\d{4}[-/]\d\d?[-/]\d\d?|[A-Z][a-z]{2,8}\.? \d\d?, \d{4}|\d\d? [A-Z][a-z]{2,8} \d{4}"
+)
 # A browser ends the host at a backslash and Python does not, so the two would see different sites.
 _WEB = re.compile(r"https?://(?![^/?#]*\\)[^\s\x00-\x1f\ud800-\udfff]+")
 

@@ -1,4 +1,5 @@
 import datetime as dt
+import gzip
 import json
 
 import pytest
@@ -207,6 +208,11 @@ def test_a_page_is_read_in_its_own_encoding_and_at_any_length(saved):
 def test_an_office_file_is_called_what_it_is(saved, name, called):
     with pytest.raises(Refused, match=f"is {called}"):
         read_factchecks(saved(b"PK\3\4\0\0", name))
+
+
+def test_a_gzipped_file_is_called_compressed(saved):
+    with pytest.raises(Refused, match="is compressed"):
+        read_factchecks(saved(gzip.compress(f"{HEADER}\n{ROW}".encode(), mtime=0), "a.json.gz"))
 
 
 PIECES = [HEADER, ROW, OBJECT, "claim,reports,date", "name,handle,id,time,text", "9" * 30, "1e999"]

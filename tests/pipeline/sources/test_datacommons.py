@@ -28,6 +28,8 @@ def read(body):
         data_feed(ENTRY, ENTRY),
         b"\xef\xbb\xbf\r\n" + data_feed(ENTRY, ENTRY),
         json.dumps([REVIEW, REVIEW], indent=2).encode(),
+        json.dumps([REVIEW | {"@type": "http://schema.org/ClaimReview"}] * 2).encode(),
+        json.dumps([REVIEW | {"keywords": "statement"}] * 2).encode(),
         json.dumps({"@graph": [REVIEW, REVIEW]}).encode(),
         f"{json.dumps(ENTRY)}\n{json.dumps(REVIEW)}\n".encode(),
     ],
@@ -51,6 +53,7 @@ def test_an_entry_that_rates_nothing_stops_no_other():
         ({"url": "https://www.politifact.com/factchecks/2019/may/08/a/b/"}, "2019-05-08"),
         ({"itemReviewed": {"datePublished": "2021-05-25"}}, "2021-06-01"),
         ({"itemReviewed": {"datePublished": "2015-05-25"}}, "None"),
+        ({"datePublished": "2020/6/9"}, "2020-06-09"),
         ({"datePublished": "2202-01-01"}, "None"),
     ],
 )
@@ -65,6 +68,11 @@ def test_a_missing_or_impossible_date_is_not_made_up(fields, day):
 def test_broken_json_is_named(body):
     with pytest.raises(Malformed):
         read(body)
+
+
+def test_the_place_of_a_fault_is_named():
+    with pytest.raises(Malformed, match="after entry 2"):
+        read(data_feed(ENTRY, ENTRY, ENTRY)[:-30])
 
 
 _JSON = st.recursive(
