@@ -2,6 +2,7 @@
 
 import re
 
+from pipeline.sources.rulings import parse_ruling
 from pipeline.text.plain import plain
 from pipeline.types import FactCheck
 
@@ -32,6 +33,12 @@ def _quoted(check: FactCheck, longest: int) -> str:
     label = " ".join(plain((as_published(check) or "")[: 2 * WHOLE]).replace('"', "'").split())
     if check.rating and label in ("", check.rating.label):
         return label or f"the equivalent of {check.rating.label}"
-    if len(label) > longest and check.rating and (finding := _FINDING.match(label)):
+    finding = _FINDING.match(label) if len(label) > longest else None
+    if finding and (check.rating or _stands_alone(finding[1])):
         label = f"{finding[1]} …"
     return f"“{label}”" if 0 < len(label) <= longest else ""
+
+
+def _stands_alone(opening: str) -> bool:
+    """As "Misleading:" does. Where "True." opens a label with no rating, the rest takes it back."""
+    return len(opening.split()) <= 2 and len(opening) > len("Yes.") and not parse_ruling(opening)

@@ -61,5 +61,6 @@ def _sentence(match: Match) -> str:
 def _differ(one: Match, other: Match) -> bool:
     ours, theirs = one.check, other.check
     if not (ours.rating and theirs.rating):
-        return ours.ruling.casefold() != theirs.ruling.casefold()
+        # "Misleading" and "Missing context" are two houses' words, and no quarrel.
+        return bool(ours.rating or theirs.rating)
     return ours.rating.verdict is not theirs.rating.verdict

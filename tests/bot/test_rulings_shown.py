@@ -77,6 +77,18 @@ def test_publishers_who_disagree_are_both_shown(show, models, other):
     assert "https://snopes.example.com/fares" in text
 
 
+def test_two_words_for_misleading_are_no_disagreement(show):
+    labels = check("Misleading"), check("Missing context", "Snopes")
+    text = show(unverified(*(Match(each, Relation.SAME, 1) for each in labels)))
+    assert "“Misleading”" in text and "differ" not in text
+
+
+@pytest.mark.parametrize(("opening", "shown"), [("Misleading:", True), ("True.", False)])
+def test_x_cuts_a_long_label_only_where_its_opening_is_the_finding(opening, shown):
+    label = f"{opening} Fares did rise that year, but for only one of the city's forty routes."
+    assert (opening in x.reply_text(unverified(Match(check(label), Relation.SAME, 1)))) is shown
+
+
 def test_a_near_match_comes_first_quoted_and_linked(show):
     text = show(unverified(Match(check("False"), Relation.RELATED, 0.6)))
     parts = ["Unverified", "The Post rated a similar statement False", FARES, "https://post."]
