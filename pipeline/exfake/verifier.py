@@ -33,6 +33,12 @@ def verify(claim: str, checks: Sequence[FactCheck], models: Models) -> list[Matc
     return [verified.get(candidate.place) or _unread(candidate) for candidate in candidates]
 
 
+def relation_of(claim: str, other: str, models: Models) -> Relation:
+    """Whether a claim is the same as another, denies it, or is a different one."""
+    found = verify(claim, [FactCheck("", other, None)], models)
+    return found[0].relation if found else Relation.RELATED
+
+
 def worth_reading(candidates: Sequence[Candidate]) -> list[Candidate]:
     """The one or two that NLI is spent on. Another name or figure rules a check out unread."""
     left = [

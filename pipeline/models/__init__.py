@@ -21,11 +21,15 @@ EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 READER = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+FOREIGN_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+FOREIGN_NLI = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 REVISIONS = {
     EMBEDDER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     RERANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     NLI: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     READER: "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+    FOREIGN_EMBEDDER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    FOREIGN_NLI: "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
 }
 """The trained heads fit these exact weights."""
 TAGGER = "en_core_web_sm"
@@ -113,6 +117,20 @@ class Models:
         rows = self._memo.rows(NLI, pairs, lambda new: self._nli(new), 3 + NLI_DIMENSIONS)
         return Readings(softmax(rows[:, :3], axis=1), rows[:, 3:])
 
+    def embed_foreign(self, texts: Sequence[str]) -> Floats:
+        """Unit vectors for some fifty languages, in another space than `embed`'s."""
+        return self._memo.rows(
+            FOREIGN_EMBEDDER, texts, lambda new: self._foreign_embedder(new), DIMENSIONS
+        )
+
+    def read_foreign(self, pairs: Sequence[tuple[str, str]]) -> Readings:
+        """As `read`, where the two texts may be in any languages."""
+        from scipy.special import softmax
+
+        width = 3 + NLI_DIMENSIONS
+        rows = self._memo.rows(FOREIGN_NLI, pairs, lambda new: self._foreign_nli(new), width)
+        return Readings(softmax(rows[:, :3], axis=1), rows[:, 3:])
+
     def stances(self, pairs: Sequence[Pair]) -> Stances:
         from scipy.special import expit, softmax
 
@@ -151,7 +169,7 @@ class Models:
         return spacy.load(TAGGER) if spacy.util.is_package(TAGGER) else None
 
     def warm(self) -> None:
-        """Download and load everything now, so that the first claim does not wait."""
+        """Download and load all that English needs, so that the first claim does not wait."""
         # The reader is held twice while it loads, so it goes before the others take their memory.
         _ = self._reader, self._embedder, self._reranker, self._nli, self._splitter, self.tagger
 
@@ -172,6 +190,18 @@ class Models:
         from pipeline.models.encoders import load_pair_model
 
         return load_pair_model(NLI, self.exact)
+
+    @cached_property
+    def _foreign_embedder(self) -> Embedder:
+        from pipeline.models.encoders import load_embedder
+
+        return load_embedder(FOREIGN_EMBEDDER, self.exact)[0]
+
+    @cached_property
+    def _foreign_nli(self) -> PairModel:
+        from pipeline.models.encoders import load_pair_model
+
+        return load_pair_model(FOREIGN_NLI, self.exact)
 
     @cached_property
     def _reader(self) -> Reader:

@@ -89,7 +89,13 @@ def load_pair_model(name: str, exact: bool) -> PairModel:
 def _tokens(tokenizer: Any, *columns: Sequence[str]) -> Any:
     # A text that spells out "[SEP]" must stay text, and a lone surrogate is not text at all.
     texts = ([text.encode(errors="replace").decode() for text in column] for column in columns)
-    return tokenizer(*texts, truncation=True, max_length=MAX_TOKENS, split_special_tokens=True)
+    return tokenizer(
+        *texts,
+        truncation=True,
+        max_length=MAX_TOKENS,
+        split_special_tokens=True,
+        return_token_type_ids=True,
+    )
 
 
 def _padded(model: Any, tokenizer: Any, batch: Any) -> torch.Tensor:
