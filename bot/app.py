@@ -14,6 +14,7 @@ from bot.court.types import TryLater
 from bot.discord.client import CourtBot
 from bot.ops.health import health_endpoint
 from bot.ops.supervision import Hopeless, Supervisor
+from bot.pages.server import serving
 from bot.terminal.chat import Chat
 from bot.terminal.keyboard import typed_lines
 from bot.x.adapter import XAdapter
@@ -46,6 +47,9 @@ async def serve(court: Court, platforms: Mapping[str, Platform], stop: asyncio.E
     async with AsyncExitStack() as stack:
         if port := court.settings.ops.health_port:
             await stack.enter_async_context(health_endpoint(court, supervisor, port))
+        if court.settings.pages.serve:
+            await stack.enter_async_context(serving(court.settings, court.clock))
+            log.info("The pages are at %s/", court.settings.pages.local_url)
         running = asyncio.gather(*(supervisor.keep(name, run) for name, run in platforms.items()))
         stack.push_async_callback(_cancel, running)
         # The platforms stay connected while the court drains, so that its answers can go out.

@@ -32,13 +32,15 @@ class StoredCard:
     """The bot's rating, if a person has approved it here and it has not changed since."""
     page: str | None = None
     """The random address of its web page."""
+    step: int = 0
+    """How many of its case's steps are done."""
 
 
 _CARDS = """FROM cards JOIN requests ON requests.id = cards.request
             JOIN claims ON claims.id = cards.claim"""
 # JSON would round a time to 15 digits, and times are compared.
 _SELECT = f"""
-    SELECT cards.*, requests.place, private, author, received, claims.body, prose,
+    SELECT cards.*, requests.place, private, author, received, claims.body, prose, step,
            CASE WHEN private OR claims.public THEN claims.due END AS due,
            CASE WHEN {ALLOWED} THEN cards.page END AS address,
            overrides.body AS override, json_extract(requests.body, '$.channel') AS channel,
@@ -173,4 +175,5 @@ def _card(row: Row) -> StoredCard:
         decode(Override, row["override"]) if row["override"] else None,
         Rating(row["approved"]) if row["approved"] else None,
         row["address"],
+        row["step"],
     )

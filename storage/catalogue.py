@@ -21,9 +21,6 @@ _CARDS = """FROM cards JOIN requests ON requests.id = cards.request
 _RATING = """coalesce(json_extract(coalesce(overrides.body, (
     SELECT judgement FROM verdicts WHERE id = claims.verdict)), '$.rating'), '')"""
 _SPEAKER = "lower(coalesce(json_extract(claims.body, '$.speaker'), ''))"
-# Who posted a claim on X is a person's name, which must not be found by searching for it.
-_NAMED = f"""CASE WHEN requests.platform = 'x' OR EXISTS (
-    SELECT 1 FROM linked_posts WHERE request = requests.id) THEN '' ELSE {_SPEAKER} END"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,21 +71,22 @@ class Catalogue:
     ) -> list[StoredCard]:
         """The latest card of each claim, newest first. One place's correction stands apart."""
         seen, params = _seen_by(audience)
+        # Any part of a word matches, so without its "s" a plural finds the singular too.
+        words = [word.removesuffix("s") for word in _words(query.words.casefold())]
         rows = await self._db.fetch(
             f"""SELECT max(cards.id) {_CARDS} WHERE {seen}
                 AND (:since IS NULL OR date(received, 'unixepoch') >= :since)
                 AND (:until IS NULL OR date(received, 'unixepoch') <= :until)
                 AND (:topic IS NULL OR claims.topic = :topic)
-                AND (:speaker = '' OR instr({_NAMED}, lower(:speaker)))
+                AND (:speaker = '' OR instr({_SPEAKER}, lower(:speaker)))
                 AND NOT EXISTS (SELECT 1 FROM json_each(:words)
-                                WHERE NOT instr(folded, value) AND NOT instr({_NAMED}, value))
+                                WHERE NOT instr(folded, value) AND NOT instr({_SPEAKER}, value))
                 AND (:ratings IS NULL OR {_RATING} IN (SELECT value FROM json_each(:ratings)))
                 GROUP BY coalesce(claims.family, claims.key), overrides.place
                 ORDER BY 1 DESC LIMIT :limit OFFSET :offset""",
             params
             | _filters(query)
-            | {"words": json.dumps(_words(query.words.casefold()))}
-            | {"limit": limit, "offset": offset},
+            | {"words": json.dumps(words), "limit": limit, "offset": offset},
         )
         return await self._cards.by_ids([row[0] for row in rows])
 
@@ -130,7 +128,7 @@ class Catalogue:
         )
         return await self._cards.get(row[0]) if row else None
 
-    async def published(self, since: dt.datetime | None, server: str | None) -> list[int]:
+    async def published(self, since: dt.datetime | None, server: str | None) -> list[StoredCard]:
         """The cards that have a page, newest first."""
         rows = await self._db.fetch(
             f"""SELECT cards.id {_CARDS} WHERE {PUBLISHED} AND received >= ?1
@@ -138,7 +136,7 @@ class Catalogue:
                 ORDER BY cards.id DESC""",
             (since.timestamp() if since else 0, server),
         )
-        return [row[0] for row in rows]
+        return await self._cards.by_ids([row[0] for row in rows])
 
 
 def _seen_by(audience: Audience) -> tuple[str, dict[str, object]]:

@@ -8,7 +8,7 @@ from typing import Any
 from storage.cases import Cases
 from storage.database import Database, Params
 from storage.limits import UsedLimits
-from storage.publishing import SAVED
+from storage.publishing import PUBLISHED, SAVED
 from storage.records import Person
 from storage.unowned import UnownedChecks
 
@@ -76,6 +76,10 @@ _ERASE = (
     "DELETE FROM audit WHERE person = ?1 AND action = 'dispute'",
     "UPDATE audit SET person = NULL WHERE person = ?1",
 )
+# A page must keep its address, and its asker must stay known to be able to erase it. A post on X
+# cannot be kept without being looked up daily, so its page goes with it.
+_HAS_PAGE = f"""(platform != 'x' AND EXISTS (
+    SELECT 1 FROM cards WHERE request = requests.id AND {PUBLISHED}))"""
 _LISTED = "(SELECT value FROM json_each(?2))"
 _BATCH = 500
 
@@ -140,9 +144,16 @@ class PersonalData:
         """In batches, so that a request never waits long for the writer."""
         cutoff = (before.timestamp(),)
         old = f"""id IN (SELECT id FROM requests WHERE received < ? AND due IS NULL
-                         AND platform != '{SAVED}' LIMIT {_BATCH})"""
+                         AND platform != '{SAVED}' AND NOT {_HAS_PAGE} LIMIT {_BATCH})"""
         while await self._drop_requests(old, cutoff):
             pass
+        await self._db.execute(
+            f"""UPDATE requests SET digest = '', reading = json_set(reading, '$.read', NULL),
+                    body = json_set(body, '$.text', '', '$.context', '', '$.remark', '',
+                                    '$.images', json('[]'), '$.roles', json('[]'))
+                WHERE received < ? AND due IS NULL AND digest != '' AND {_HAS_PAGE}""",
+            cutoff,
+        )
         await self._db.execute("DELETE FROM readings WHERE time < ?", (parsed_before.timestamp(),))
         for sql in (
             """DELETE FROM claims WHERE asked < ?

@@ -6,10 +6,11 @@ from storage.database import Database
 
 SAVED = "cli"
 """The platform, and the server, of checks that were saved at the command line."""
+OWN_PLATFORMS = ("x", "terminal", SAVED)
+"""Where the operator is the editor. Elsewhere a server's moderators must opt in."""
 
-# X, the terminal and the command line are the operator's own. Elsewhere a server must opt in.
 ALLOWED = f"""(NOT requests.private AND requests.asker != '' AND (
-    requests.platform IN ('x', 'terminal', '{SAVED}') OR EXISTS (
+    requests.platform IN {OWN_PLATFORMS} OR EXISTS (
         SELECT 1 FROM servers
         WHERE servers.place = requests.place AND json_extract(rules, '$.pages'))))"""
 # A page must not get round the review of replies to X, so it appears with its reply.

@@ -15,6 +15,7 @@ from bot.cli.opening import database_to_read
 from bot.court import archive
 from bot.court.types import Person, utc_now
 from bot.files import exports
+from bot.pages.bundle import write_html
 from bot.settings import Settings
 from bot.wording import counted
 from pipeline.limits import Refused
@@ -24,6 +25,12 @@ from storage.readonly import is_read_only
 from storage.xstore import XStore
 
 _FORMATS = {".jsonl": "jsonl", ".jsonld": "claimreview", ".json": "claimreview"}
+_FORMATS |= {".html": "html", ".htm": "html"}
+_LEFT_OUT = {
+    "claimreview": "Only verdicts that a person has approved or corrected are reviews.",
+    "html": "Only checks that have a page are included: none that is private, waits for review on "
+    "X, or was asked in a server with pages off.",
+}
 
 
 async def export(args: Namespace, settings: Settings) -> int:
@@ -32,16 +39,26 @@ async def export(args: Namespace, settings: Settings) -> int:
         raise Refused(f"{args.file} is the database itself. Choose another name.")
     if args.person:
         return await _export_person(Person(*args.person), args.file, settings)
+    if form == "html" and args.private:
+        raise Refused("A private check never has a page. With --private, choose CSV or JSON Lines.")
+    if args.publisher:
+        pages = settings.pages.model_copy(update={"publisher": args.publisher})
+        settings = settings.model_copy(update={"pages": pages})
     since = args.since and dt.datetime.combine(args.since, dt.time(), dt.UTC)
     async with database_to_read(settings, existing=True) as db:
         cards = archive.export(db, since, server=args.server, private=args.private)
         with _output(args.file) as out:
-            if form == "claimreview":
-                count = await exports.write_claimreview(cards, out, args.publisher)
+            if form == "html":
+                count = await write_html(db, settings, out, since, args.server)
+            elif form == "claimreview":
+                linked = (archive.linked(card, settings.pages) async for card in cards)
+                count = await exports.write_claimreview(linked, out, settings.pages.publisher)
             else:
                 write = exports.write_csv if form == "csv" else exports.write_jsonl
                 count = await write(cards, out)
     print(f"Exported {counted(count, 'check')}.", file=sys.stderr)
+    if form in _LEFT_OUT:
+        print(_LEFT_OUT[form], file=sys.stderr)
     return 0
 
 

@@ -57,6 +57,9 @@ def build() -> argparse.ArgumentParser:
     command("resume", "operate:resume", "take requests again")
     _drafts(command("drafts", "operate:drafts", "list, approve or reject what waits to go to X"))
     _export(command("export", "archive:export", "write stored checks to a file"))
+    _serve(command("serve", "pages:serve", "serve the checks as web pages, to read and share"))
+    unpublish = command("unpublish", "pages:unpublish", "remove a page; a saved check goes with it")
+    unpublish.add_argument("check", metavar="CHECK", help="its number, or its page's address")
     backup = command("backup", "archive:backup", "copy the database, even while the bot runs")
     backup.add_argument("target", type=Path, metavar="PATH", help="a new file, or a folder")
     training.add_commands(commands)
@@ -120,11 +123,11 @@ def _export(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--format",
-        choices=("csv", "jsonl", "claimreview"),
-        help="default: jsonl for a .jsonl file, claimreview for .jsonld or .json, else csv",
+        choices=("csv", "jsonl", "claimreview", "html"),
+        help="default: as the file's name ends, with claimreview for .jsonld or .json; else csv",
     )
     parser.add_argument("--since", type=_date, metavar="DATE", help="leave out earlier checks")
-    parser.add_argument("--server", metavar="ID", help='one Discord server, "x" or "terminal"')
+    parser.add_argument("--server", metavar="ID", help='a Discord server, "x", "terminal" or "cli"')
     parser.add_argument("--private", action="store_true", help="include private checks and DMs")
     parser.add_argument(
         "--person",
@@ -133,8 +136,13 @@ def _export(parser: argparse.ArgumentParser) -> None:
         help="write instead, as JSON, everything held about one person, such as x:12345",
     )
     parser.add_argument(
-        "--publisher", default="Claimcourt", metavar="NAME", help="the author of each ClaimReview"
+        "--publisher", metavar="NAME", help="whose checks these are (default: pages.publisher)"
     )
+
+
+def _serve(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", metavar="ADDRESS", help="default: pages.host, this machine only")
+    parser.add_argument("--port", type=_port, help="default: pages.port")
 
 
 def _date_order(parser: argparse.ArgumentParser) -> None:
@@ -160,6 +168,12 @@ def _person(text: str) -> tuple[str, str]:
     if platform not in ("discord", "x") or not number.isdecimal():
         raise argparse.ArgumentTypeError("give discord: or x: and the account's numeric id")
     return platform, number
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 2**16):
+        raise argparse.ArgumentTypeError("give a number from 1 to 65535")
+    return int(text)
 
 
 def _id(text: str) -> int:

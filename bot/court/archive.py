@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from dataclasses import replace
 
 from bot.court.types import Card, Cause, Look, Override
+from bot.settings.pages import PageSettings
 from pipeline.types import NEUTRAL, Judgement, Verdict
 from storage.cards import StoredCard, StoredCards
 from storage.database import Database
@@ -42,6 +43,11 @@ def card_of(stored: StoredCard) -> Card:
         approved=_is_approved(stored),
         page=stored.page,
     )
+
+
+def linked(card: Card, pages: PageSettings) -> Card:
+    """With the link to its page, if readers can reach one."""
+    return replace(card, url=pages.url_of(card.page)) if card.page and pages.public_url else card
 
 
 def _is_approved(stored: StoredCard) -> bool:

@@ -36,10 +36,7 @@ class Cards:
         return self.linked(shown(await self.visible(id, viewer)))
 
     def linked(self, card: Card) -> Card:
-        """With the link to its page, if readers can reach one."""
-        if not (card.page and self._pages.public_url):
-            return card
-        return replace(card, url=self._pages.url_of(card.page))
+        return archive.linked(card, self._pages)
 
     async def visible(self, id: int, viewer: Viewer) -> StoredCard:
         """One message for hidden and missing alike, so that ids reveal nothing."""

@@ -45,14 +45,13 @@ async def write_jsonl(cards: AsyncIterable[Card], out: TextIO) -> int:
 
 
 async def write_claimreview(cards: AsyncIterable[Card], out: TextIO, publisher: str) -> int:
-    """One JSON-LD document. A check with no verdict is no review, and is left out."""
+    """One JSON-LD document. A check that no person has approved is left out."""
     out.write('{"@context": "https://schema.org", "@graph": [')
     count = 0
     async for card in cards:
-        if card.judgement.rating:
+        if review := claim_review(card, publisher):
             # JSON-LD is pasted into a <script> element, which a claim must not be able to close.
-            review = json.dumps(_review(card, card.judgement.rating, publisher))
-            out.write(("," if count else "") + "\n" + review.replace("<", "\\u003c"))
+            out.write(("," if count else "") + "\n" + json.dumps(review).replace("<", "\\u003c"))
             count += 1
     out.write("\n]}\n")
     return count
@@ -78,16 +77,21 @@ def _record(card: Card) -> dict[str, Any]:
             }
             for look in card.timeline
         ],
+        "approved": card.approved,
         "moderator": override and {"reason": override.reason, "source": override.source},
     }
 
 
-def _review(card: Card, rating: Rating, publisher: str) -> dict[str, Any]:
+def claim_review(card: Card, publisher: str) -> dict[str, Any] | None:
+    """The markup says that its publisher stands behind a verdict, so a person must have."""
     judgement, override = card.judgement, card.override
-    lines = (*judgement.whats_true, *judgement.whats_false)
+    if not (card.approved and (rating := judgement.rating)):
+        return None
+    # Under a correction, the sides are the evidence that was overruled.
+    lines = () if override else (*judgement.whats_true, *judgement.whats_false)
     links = [*(line.url for line in lines), override and override.source]
-    label = wording.label(judgement)
-    basis = f"Automated check: {wording.basis(judgement)}."
+    label = rating.label if override else wording.label(judgement)
+    basis = f"Automated check, approved by a person: {wording.basis(judgement)}."
     claim = {
         "@type": "Claim",
         "author": card.speaker and {"@type": "Person", "name": card.speaker},
@@ -96,6 +100,7 @@ def _review(card: Card, rating: Rating, publisher: str) -> dict[str, Any]:
     review = {
         "@type": "ClaimReview",
         "identifier": str(card.id),
+        "url": card.url,
         "claimReviewed": judgement.claim,
         "datePublished": card.asked.date().isoformat(),
         "dateModified": card.timeline[-1].time.date().isoformat() if card.timeline else None,

@@ -20,7 +20,8 @@ class StorageSettings(Section):
     retention: Duration = Field(
         default=dt.timedelta(days=90),
         gt=dt.timedelta(0),
-        description="How long what people sent, and the checks made of it, are kept.",
+        description="How long what people sent, and the checks made of it, are kept. A check with "
+        "a web page stays.",
     )
 
     @property

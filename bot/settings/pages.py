@@ -1,7 +1,6 @@
 """The `[pages]` section of config.toml."""
 
 from pydantic import Field, field_validator
-from yarl import URL
 
 from bot.settings.section import Section, web_address
 
@@ -36,10 +35,10 @@ class PageSettings(Section):
         return text.strip() and web_address(text, "https://checks.example.org")
 
     @property
-    def root(self) -> str:
-        """The public address, or else the one that works on this machine."""
+    def local_url(self) -> str:
         host = "localhost" if self.host in ("0.0.0.0", "::") else self.host
-        return self.public_url or str(URL.build(scheme="http", host=host, port=self.port))
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
 
     def url_of(self, page: str) -> str:
-        return f"{self.root}/checks/{page}"
+        """At the public address, or else at the one that works on this machine."""
+        return f"{self.public_url or self.local_url}/checks/{page}"

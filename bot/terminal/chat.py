@@ -117,7 +117,7 @@ class Chat:
         key = uuid.uuid4().hex
         answered = self._awaited[key] = asyncio.Event()
         try:
-            await self._court.submit(Request(key, YOU, text))
+            await self._court.submit(Request(key, YOU, text, publishable=True))
             await answered.wait()
         finally:
             self._awaited.pop(key, None)

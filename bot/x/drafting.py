@@ -72,7 +72,10 @@ class Drafter:
             return
         card = answer.cards[0]
         text = render.reply_text(
-            card.judgement, screenshot=answer.read is not None, several=len(answer.cards) > 1
+            card.judgement,
+            screenshot=answer.read is not None,
+            several=len(answer.cards) > 1,
+            page=card.url,
         )
         async with self._court.x_store.transaction():
             await self.reply(mention, text, card)

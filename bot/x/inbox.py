@@ -179,4 +179,5 @@ def _request(mention: XPost, found: Located, me: Identity) -> Request:
         post=found.post.id,
         source_url=found.post.url,
         date=found.post.time.date(),
+        publishable=True,
     )

@@ -20,11 +20,18 @@ _LEAST = 24
 _NEGATION = re.compile(r"\b(?:not?|never|false\w*|den(?:y|ie[sd])|but|however)\b|n[’']t\b", re.I)
 
 
-def reply_text(judgement: Judgement, *, screenshot: bool = False, several: bool = False) -> str:
+def reply_text(
+    judgement: Judgement,
+    *,
+    screenshot: bool = False,
+    several: bool = False,
+    page: str | None = None,
+) -> str:
     """Verdict, both sides and the best source, within X's limit; the confidence if it fits.
 
     The claim is quoted where the reader could not tell what was checked: it was read from a
-    `screenshot`, or is one of `several`.
+    `screenshot`, or is one of `several`. The link to its `page` comes beside the source's, which
+    outlasts it.
     """
     if judgement.verdict is Verdict.NO_CLAIM:
         return note_text(judgement.note or f"{wording.label(judgement)}.")
@@ -34,6 +41,8 @@ def reply_text(judgement: Judgement, *, screenshot: bool = False, several: bool 
     if screenshot:
         head[-1] += " (picture not verified)"
     source, failed = _source(judgement), _line(wording.failures(judgement), 40)
+    if page and is_link(page):
+        source = [*source, page]
     reserved = [*_sides(replace(judgement, whats_true=(), whats_false=()), ROOM), *source]
     if judgement.rating:
         exact = [match for match in near(judgement.matches) if is_exact(match)]

@@ -138,4 +138,14 @@ def _request(
         channel=str(channel.id) if channel else None,
         parent_channel=str(channel.parent_id) if isinstance(channel, discord.Thread) else None,
         roles=tuple(str(role.id) for role in roles),
+        publishable=_is_open(channel),
     )
+
+
+def _is_open(channel: object) -> bool:
+    """Whether every member can read it. Without the bot in the server, that cannot be known."""
+    if isinstance(channel, discord.Thread):
+        return not channel.is_private() and _is_open(channel.parent)
+    if not isinstance(channel, discord.abc.GuildChannel) or not channel.guild.default_role:
+        return False
+    return channel.permissions_for(channel.guild.default_role).read_message_history

@@ -40,6 +40,7 @@ _EVERYWHERE = "Operators only: the whole bot, on every platform"
     cooldown="Seconds between one member's requests; 0 for none",
     quota="Requests a day for the whole server; 0 for no limit",
     review_channel="Where disputes go",
+    pages="Publish new public checks as web pages; off hides them all",
     clear="Lift a restriction, or stop taking disputes",
 )
 async def settings(
@@ -51,12 +52,13 @@ async def settings(
     quota: Range[int, 0, 1_000_000] | None = None,
     review_channel: discord.TextChannel | None = None,
     clear: Literal["channels", "roles", "review_channel"] | None = None,
+    pages: bool | None = None,
 ) -> None:
     viewer, moderation = await begin(interaction), interaction.client.court.moderation
     if not powers(interaction.user).manage_guild:
         raise Refused("Only someone with the Manage Server permission can use the settings.")
     rules = await moderation.rules(viewer)
-    given = {"private": private, "cooldown": cooldown, "quota": quota}
+    given = {"private": private, "cooldown": cooldown, "quota": quota, "pages": pages}
     changes: dict[str, object] = {key: value for key, value in given.items() if value is not None}
     if clear:
         changes[clear] = None if clear == "review_channel" else ()

@@ -94,6 +94,8 @@ def _notes(card: Card, limit: int) -> Iterator[str]:
     else:
         yield safe(wording.note(card.judgement), limit)
     yield safe(wording.failures(card.judgement), limit // 2)
+    if page := link(card.url, longest=limit):
+        yield f"The full check, to read and share: {page}"
 
 
 def _override(override: Override, limit: int) -> str:

@@ -143,6 +143,12 @@ def legitimacy(history: History, *, choice: bool) -> Message:
     return Message(embeds=(shown,), rows=((button,),) if choice else ())
 
 
+_PAGES = (
+    "on. Where the operator serves them, anyone on the web can read each new public check from a "
+    "channel that everyone here can read, without its asker's name. Off hides them all."
+)
+
+
 def rules(chosen: ServerRules) -> Message:
     review = chosen.review_channel
     lines = [
@@ -152,6 +158,7 @@ def rules(chosen: ServerRules) -> Message:
         f"Cooldown: {f'{chosen.cooldown} s for each member' if chosen.cooldown else 'none'}",
         f"Daily quota: {wording.counted(chosen.quota, 'request') if chosen.quota else 'none'}",
         f"Review channel: {f'<#{review}>' if review else 'none'}",
+        f"Web pages: {_PAGES if chosen.pages else 'off'}",
         "**Paused.** `/resume` starts me again." if chosen.paused else "",
     ]
     return panel("Settings for this server", "\n".join(filter(None, lines)))

@@ -52,13 +52,14 @@ def test_the_table_keeps_text_and_citations():
     assert row["whats_false"] == f"{LINE.text} [{LINE.url}]"
 
 
-def test_claimreview_says_who_decided_and_leaves_out_what_has_no_verdict():
+def test_claimreview_says_who_decided_and_leaves_out_what_no_person_approved():
     override = Override(Rating.TRUE, "The agency </script> confirmed it.", NOW)
     corrected = replace(ESTIMATE, verdict=Verdict.TRUE, rating=Rating.TRUE)
     cards = [
-        Card(1, ESTIMATE, NOW),
+        Card(1, ESTIMATE, NOW, approved=True),
         Card(2, Judgement("Fares rose.", Verdict.UNVERIFIED), NOW),
-        Card(3, corrected, NOW, override=override),
+        Card(3, corrected, NOW, override=override, approved=True),
+        Card(4, replace(ESTIMATE, claim="The mayor was arrested."), NOW),
     ]
     document = written(write_claimreview, cards, "Elmtown Post")
     assert "</script>" not in document
