@@ -154,28 +154,38 @@ class Cases:
         recorded = (
             None if judgement.verdict is Verdict.UNVERIFIED else judgement.evidence_confidence
         )
-        # The articles are in the index, and a verdict is read far more often than they are.
-        matches = tuple(replace(m, check=replace(m.check, text=None)) for m in judgement.matches)
-        body = encode(replace(judgement, matches=matches))
         async with self._db.transaction() as connection:
             await self._db.execute(
                 "INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                (id, now.timestamp(), cause, recorded, body, private),
+                (id, now.timestamp(), cause, recorded, encoded(judgement), private),
             )
             await self._db.execute(
                 """UPDATE claims SET verdict = last_insert_rowid(), compared = ?, weighed = ?
                    WHERE id = ?""",
                 (finding.compared, finding.weighed, id),
             )
-            await self._db.execute(
-                "INSERT OR REPLACE INTO evidence VALUES (?, ?)",
-                (id, encode(finding.reports, tuple[Report, ...])),
-            )
+            await self._keep(id, finding.reports)
             if finding.quoted:
                 await connection.executemany(
                     "INSERT OR IGNORE INTO quotations VALUES (?, ?, ?)",
                     [(f"{post.platform}:{post.id}", id, post.url) for post in finding.quoted],
                 )
+
+    async def revise(self, id: int, finding: Finding) -> None:
+        """The latest verdict, on other grounds. What a history recorded of it stays."""
+        async with self._db.transaction():
+            await self._db.execute(
+                """UPDATE verdicts SET judgement = ?
+                   WHERE id = (SELECT verdict FROM claims WHERE id = ?)""",
+                (encoded(finding.judgement), id),
+            )
+            await self._keep(id, finding.reports)
+
+    async def _keep(self, id: int, reports: tuple[Report, ...]) -> None:
+        await self._db.execute(
+            "INSERT OR REPLACE INTO evidence VALUES (?, ?)",
+            (id, encode(reports, tuple[Report, ...])),
+        )
 
     async def schedule(self, id: int, step: int, due: dt.datetime | None) -> None:
         await self._db.execute(
@@ -251,6 +261,12 @@ class Cases:
                         (encode(_without(decode(Judgement, text), url)), id),
                     )
         return {claim for claim, _ in quotations}
+
+
+def encoded(judgement: Judgement) -> str:
+    """The articles are in the index, and a verdict is read far more often than they are."""
+    matches = tuple(replace(m, check=replace(m.check, text=None)) for m in judgement.matches)
+    return encode(replace(judgement, matches=matches))
 
 
 def _without(judgement: Judgement, url: str) -> Judgement:

@@ -4,7 +4,8 @@ import datetime as dt
 from dataclasses import dataclass
 
 from pipeline.types import Judgement, Verdict
-from storage.codec import decode, encode
+from storage.cases import encoded
+from storage.codec import decode
 from storage.database import Database
 
 
@@ -53,7 +54,7 @@ class StoredHearings:
         await self._db.execute(
             """INSERT INTO hearings VALUES (?1, 1, ?2, NULL, NULL)
                ON CONFLICT (claim) DO UPDATE SET waiting = 1, built_in = ?2""",
-            (case, encode(built_in)),
+            (case, encoded(built_in)),
         )
 
     async def retry(self, case: int, weighed: str) -> None:

@@ -9,6 +9,8 @@ from dataclasses import replace
 from cachetools import LRUCache
 
 from bot.court.checker import Checker, dated, digest
+from bot.court.counsel import Counsel
+from bot.court.hearings import Hearings
 from bot.court.histories import Histories
 from bot.court.outbox import Outbox
 from bot.court.pause import Pause
@@ -49,6 +51,7 @@ class Rechecks:
         rationales: Rationales,
         outbox: Outbox,
         clock: Clock,
+        counsel: Counsel,
     ) -> None:
         self._db = db
         self._cases = Cases(db)
@@ -67,6 +70,7 @@ class Rechecks:
         self._revisions: LRUCache[str, int] = LRUCache(4096)
         """The state of the index when each claim was last asked."""
         self.queue = WorkQueue(self._due, self._look, self._width, clock)
+        self.hearings = Hearings(db, counsel, self._locks, self._revise, outbox, clock)
 
     async def case_for(self, assertion: Assertion, *, public: bool = False) -> Case:
         """The claim's case, with a verdict that is fit to show now."""
@@ -136,6 +140,7 @@ class Rechecks:
             else:
                 await self._cases.record(id, finding, Cause.STEP, now)
                 await self._rationales.request(id, finding.judgement)
+                await self.hearings.refer(id, finding)
 
     async def _due(self, taken: Collection[tuple[int, str]]) -> list[tuple[int, str]]:
         if await self._pause.get():
@@ -199,7 +204,26 @@ class Rechecks:
             finding = await self._checker.in_full(case.subject, case.finding)
         await self._record(case, finding, private=private)
 
+    async def _revise(self, case: Case, finding: Finding) -> None:
+        """The language model's reading. Unless it changes the verdict, it is not another look."""
+        if finding.judgement.verdict is not case.finding.judgement.verdict:
+            # A ruling that has reopened the case is still to be weighed.
+            await self._store(replace(case, reopened=0), finding, private=False)
+            return
+        await self._cases.revise(case.id, finding)
+        await self._rationales.request(case.id, finding.judgement)
+        since = case.opened - self._delays[-1]
+        await self._outbox.refresh(case.id, since=since, only_private=not case.public)
+
     async def _record(
+        self, case: Case, finding: Finding, *, private: bool, scheduled: bool = False
+    ) -> None:
+        async with self._db.transaction():
+            if await self._cases.get(case.id):
+                finding = await self.hearings.refer(case.id, finding, case.finding)
+                await self._store(case, finding, private=private, scheduled=scheduled)
+
+    async def _store(
         self, case: Case, finding: Finding, *, private: bool, scheduled: bool = False
     ) -> None:
         """The verdict, the histories and the notices change together or not at all.
@@ -213,8 +237,6 @@ class Rechecks:
         changed = ruled or after.verdict is not before.verdict
         hidden = private and not changed
         async with self._db.transaction():
-            if not await self._cases.get(case.id):
-                return
             await self._cases.rechecked(case, finding.compared)
             await self._cases.record(case.id, finding, cause, self._clock(), private=hidden)
             # A verdict that is only confirmed must not move its author's score a second time.

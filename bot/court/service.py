@@ -12,6 +12,7 @@ import aiohttp
 from bot.court.admission import Admission
 from bot.court.cards import Cards
 from bot.court.checker import Checker, dated
+from bot.court.counsel import Counsel, Matter
 from bot.court.histories import Histories
 from bot.court.intake import Intake, is_rated
 from bot.court.linked import LinkedPosts
@@ -81,10 +82,12 @@ class Court:
         self._checker = checker = Checker(known, self.gatherer, workers)
         self.saved = SavedChecks(db, checker, clock)
         self._intake = Intake(db, known, self.gatherer, checker, workers)
-        writer = build_writer(settings.rationale, session, secrets.openai_key)
-        self._rationales = Rationales(db, writer, workers, outbox, clock)
+        key = secrets.openai_key
+        self.counsel = counsel = Counsel(settings, session, key, db, self.gatherer, workers, clock)
+        writer = build_writer(settings.rationale, session, key)
+        self._rationales = rationales = Rationales(db, writer, workers, outbox, clock)
         self._rechecks = rechecks = Rechecks(
-            db, settings, known, checker, histories, followers, self._rationales, outbox, clock
+            db, settings, known, checker, histories, followers, rationales, outbox, clock, counsel
         )
         self._requests = RequestHandler(
             db, self._admission, self._intake, rechecks, histories, outbox, settings, clock
@@ -93,6 +96,7 @@ class Court:
         self._background: list[WorkQueue[Any]] = [
             watch.queue,
             rechecks.queue,
+            rechecks.hearings.queue,
             self._rationales.queue,
         ]
 
@@ -139,7 +143,9 @@ class Court:
             claims.append(claim)
             subject = await self._checker.subject(claim, legitimacy)
             finding = await self._checker.in_full(subject, as_of=as_of, supplied=reports)
-            judgements.append(await self._rationales.reworded(finding.judgement))
+            matter = Matter(claim, finding.judgement, finding.reports, as_of=as_of)
+            heard = await self.counsel.at_once(matter)
+            judgements.append(heard if heard.model else await self._rationales.reworded(heard))
         nothing = Judgement(text, parsed.verdict or Verdict.NO_CLAIM, note=parsed.note)
         main, *others = judgements or [nothing]
         if judgements and parsed.note:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pipeline.defense.excerpts import Excerpt
@@ -60,6 +60,9 @@ unverified.
 
 @dataclass(frozen=True, slots=True)
 class Question:
+    claim: Claim
+    """As the readers are given it."""
+    preferred: tuple[str, ...]
     passages: tuple[Excerpt, ...]
     """Numbered from 1 in the prompt."""
     messages: Messages
@@ -88,7 +91,8 @@ def question(claim: Claim, evidence: Evidence, models: Models) -> Question | Non
         {"role": "system", "content": _SYSTEM},
         {"role": "user", "content": "\n".join([said, "", *listed])},
     ]
-    return Question(passages, messages, _schema(len(passages)))
+    given = replace(claim, text=text)
+    return Question(given, evidence.preferred, passages, messages, _schema(len(passages)))
 
 
 def pieces(passage: Excerpt, claim: str) -> Sequence[str]:

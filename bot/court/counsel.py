@@ -1,0 +1,161 @@
+"""Putting a claim to the operator's language model: its stored replies, its budget, its searches."""
+
+import asyncio
+import datetime as dt
+import json
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import aiohttp
+
+from bot.court.checker import digest
+from bot.court.types import Clock
+from bot.evidence.dossier import abridged, updated
+from bot.evidence.gathering import Gatherer
+from bot.settings import Settings
+from bot.workers import Workers
+from pipeline.counsel.prompt import MOST_SEARCHES, Question, question
+from pipeline.counsel.reply import Reply, Unusable, parsed
+from pipeline.counsel.verdict import Terms, counselled, in_its_words
+from pipeline.defense.writers import OpenAIWriter, WriterError
+from pipeline.types import Basis, Claim, Evidence, Judgement, Report, Verdict
+from storage.counsel import ModelReplies
+from storage.database import Database, StorageError
+
+log = logging.getLogger(__name__)
+
+_QUERY_CHARS = 150
+
+
+class Recall(Enum):
+    """Which stored replies stand in for a call."""
+
+    USABLE = auto()
+    ALL = auto()
+    """Rubbish too, so that a measurement can be replayed."""
+    NONE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Matter:
+    """A claim that the built-in judge has decided, with the reports that it had."""
+
+    claim: Claim
+    built_in: Judgement
+    reports: tuple[Report, ...]
+    case: int | None = None
+    """Its stored case, with which the model's replies are erased."""
+    as_of: dt.date | None = None
+    search: bool = True
+    """Whether a claim that stays open gets the searches that the model asks for."""
+    recall: Recall = Recall.USABLE
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    judgement: Judgement
+    """With the sources' own words."""
+    written: Judgement
+    """The same in the model's words, as far as the sources bear those out."""
+    reports: tuple[Report, ...]
+
+
+class Counsel:
+    def __init__(
+        self,
+        settings: Settings,
+        session: aiohttp.ClientSession,
+        key: str | None,
+        db: Database,
+        gatherer: Gatherer,
+        workers: Workers,
+        clock: Clock,
+    ) -> None:
+        self._settings = settings.judge
+        self.terms = Terms(
+            settings.judge.model or settings.rationale.model, settings.judge.thresholds
+        )
+        named = settings.rationale.model_copy(update={"model": self.terms.model})
+        self._endpoint = OpenAIWriter(named, session, key)
+        self._replies = ModelReplies(db)
+        self._gatherer = gatherer
+        self._workers = workers
+        self._clock = clock
+        self.used: Counter[str] = Counter()
+        """The `calls` made, the replies `recalled`, and the `tokens` that both cost."""
+
+    def takes(self, judgement: Judgement) -> bool:
+        """A fact-checker's ruling is not the model's to weigh, nor is an official account's post."""
+        estimated = judgement.basis is not Basis.FACT_CHECK and not judgement.official
+        return self._settings.reader == "openai" and estimated
+
+    async def at_once(self, matter: Matter) -> Judgement:
+        """For a check that waits: the model's judgement, or failing that the built-in one."""
+        try:
+            if self.takes(matter.built_in):
+                return (await self.advise(matter)).written
+        except (Unusable, StorageError) as error:
+            log.warning("The built-in verdict stands, without the language model. %s", error)
+        return matter.built_in
+
+    async def advise(self, matter: Matter) -> Advice:
+        """Raises `Unusable`, with the reason."""
+        advice, queries = await self._round(matter)
+        if not (matter.search and queries and advice.judgement.verdict is Verdict.UNVERIFIED):
+            return advice
+        reports = await self._searched(matter, queries)
+        if reports == matter.reports:
+            return advice
+        advice, _ = await self._round(replace(matter, reports=reports))
+        return advice
+
+    async def _round(self, matter: Matter) -> tuple[Advice, Sequence[str]]:
+        built_in, run = matter.built_in, self._workers.run
+        evidence = Evidence(matter.reports, preferred=self._gatherer.settings.prefer_sites)
+        if (asked := await run(question, matter.claim, evidence)) is None:
+            return Advice(built_in, built_in, matter.reports), ()
+        reply = await self._reply(asked, matter)
+        judgement = await run(counselled, built_in, asked, reply, self.terms)
+        written = await run(in_its_words, judgement, reply)
+        return Advice(judgement, written, matter.reports), reply.searches
+
+    async def _reply(self, asked: Question, matter: Matter) -> Reply:
+        most = self._settings.max_tokens
+        key = digest([json.dumps([self.terms.model, most, asked.messages, asked.schema])])
+        stored = None if matter.recall is Recall.NONE else await self._replies.get(key)
+        if stored and (matter.recall is Recall.ALL or _is_usable(stored[0])):
+            self.used.update(recalled=1, tokens=stored[1])
+            return parsed(stored[0])
+        if not await self._replies.spend(self._clock().date(), self._settings.daily_calls):
+            raise Unusable("Today's budget, judge.daily_calls, is spent.")
+        schema = {"name": "judgement", "strict": True, "schema": asked.schema}
+        shape = {"type": "json_schema", "json_schema": schema}
+        try:
+            text, tokens = await self._endpoint.completion(
+                asked.messages, max_tokens=most, response_format=shape
+            )
+        except WriterError as error:
+            raise Unusable(str(error)) from None
+        self.used.update(calls=1, tokens=tokens)
+        await self._replies.add(key, matter.case, text, tokens, self._clock())
+        return parsed(text)
+
+    async def _searched(self, matter: Matter, queries: Sequence[str]) -> tuple[Report, ...]:
+        """Through the same searches, blocks and guards as the claim's own."""
+        claims = (replace(matter.claim, text=q[:_QUERY_CHARS]) for q in queries[:MOST_SEARCHES])
+        found = await asyncio.gather(*(self._gatherer.reports(c, matter.as_of) for c in claims))
+        known = {report.url for report in matter.reports}
+        new = {r.url: r for each in found for r in each.reports if r.url not in known}
+        kept = await asyncio.to_thread(abridged, list(new.values()), matter.claim.text)
+        return updated(matter.reports, kept) if kept else matter.reports
+
+
+def _is_usable(text: str) -> bool:
+    try:
+        parsed(text)
+    except Unusable:
+        return False
+    return True
