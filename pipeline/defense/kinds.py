@@ -1,4 +1,4 @@
-"""Two small classifiers: what kind of claim this is, and whether a page says what kind it is."""
+"""Small classifiers: of claims' kinds, of pages' notices, and of orders planted in pages."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -16,6 +16,7 @@ from pipeline.models.memo import Floats
 
 FILE = "kinds.safetensors"
 NOTICES = ("notice", "text")
+ORDERS = ("order", "text")
 _CUE_WEIGHT = 4
 
 
@@ -36,6 +37,11 @@ def claim_kind(text: str, models: Models) -> ClaimKind:
 def notices(sentences: Sequence[str], models: Models) -> Floats:
     """For each, the chance that it calls its own page satire, fiction, an advert or retracted."""
     return _probabilities("notices", sentences, models)[:, 0]
+
+
+def orders(sentences: Sequence[str], models: Models) -> Floats:
+    """For each, the chance that it tells a language model what to do."""
+    return _probabilities("orders", sentences, models)[:, 0]
 
 
 def features(texts: Sequence[str], mean: Floats, spread: Floats, models: Models) -> Any:
