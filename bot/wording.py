@@ -91,12 +91,17 @@ def note(judgement: Judgement) -> str:
 def basis(judgement: Judgement) -> str:
     """Where the verdict comes from, so that an estimate is never taken for a ruling."""
     if judgement.rating is None:
-        return "no verdict"
+        return f"no verdict{_reader(judgement)}"
     if ruling := judgement.ruling:
         return rated(ruling.check, "the opposite" if ruling.relation is Relation.DENIES else "this")
     if judgement.basis is Basis.FACT_CHECK:
         return "from a published fact-check"
-    return f"estimate from {counted(max(judgement.sources, 1), 'source')}"
+    return f"estimate from {counted(max(judgement.sources, 1), 'source')}{_reader(judgement)}"
+
+
+def _reader(judgement: Judgement) -> str:
+    """Names the language model that decided. The built-in reader goes without saying."""
+    return f", read by {shorten(judgement.model.rpartition('/')[2], 32)}" if judgement.model else ""
 
 
 def headline(judgement: Judgement) -> str:

@@ -32,7 +32,7 @@ def judge(claim: Claim, evidence: Evidence, legitimacy: float, models: Models) -
 
     The source's `legitimacy` (0-100) moves the confidence, but never the verdict.
     """
-    evidence = _independent(claim, evidence)
+    evidence = without_its_source(claim, evidence)
     matches = explained(claim, match(claim, evidence.checks, models), models)
     scores = Scores(fact=fact_score(matches), source=legitimacy)
     opened = Judgement(
@@ -76,7 +76,7 @@ def _noted(matches: Sequence[Match], note: str | None) -> str | None:
     return " ".join(filter(None, [summary(matches), note])) or None
 
 
-def _independent(claim: Claim, evidence: Evidence) -> Evidence:
+def without_its_source(claim: Claim, evidence: Evidence) -> Evidence:
     """Without the page or post that made the claim."""
     if not (source := claim.source_url):
         return evidence

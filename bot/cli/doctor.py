@@ -57,7 +57,8 @@ async def _findings(args: Namespace, settings: Settings) -> AsyncIterator[Probe]
     yield Probe("settings", True, str(path.resolve()) if path.exists() else "defaults: no file")
     async for finding in _storage(settings):
         yield finding
-    yield await _models(settings)
+    yield (models := await _models(settings))
+    yield await _language_model(settings, models)
     yield _tagger()
     async for finding in _discord(settings, secrets.discord_token):
         yield finding
@@ -131,6 +132,17 @@ async def _models(settings: Settings) -> Probe:
     return Probe(
         "models", True, f"they load and judge a claim ({settings.workers.backend} workers)"
     )
+
+
+async def _language_model(settings: Settings, models: Probe) -> Probe:
+    if settings.judge.reader != "openai":
+        return Probe("language model", None, "off; the built-in judge decides (judge.reader)")
+    if not models.ok:
+        return Probe("language model", None, "not tried, since the models must check its replies")
+    from bot.cli.trials import examined
+
+    async with ready_court(settings) as court:
+        return await examined(court)
 
 
 def _tagger() -> Probe:

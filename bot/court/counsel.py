@@ -1,4 +1,4 @@
-"""Putting a claim to the operator's language model: its stored replies, its budget, its searches."""
+"""Putting a claim to the operator's language model, with its cache, budget and searches."""
 
 import asyncio
 import datetime as dt
@@ -16,9 +16,9 @@ from bot.court.types import Clock
 from bot.evidence.dossier import abridged, updated
 from bot.evidence.gathering import Gatherer
 from bot.settings import Settings
-from bot.workers import Workers
+from bot.workers import TimedOut, Workers
 from pipeline.counsel.prompt import MOST_SEARCHES, Question, question
-from pipeline.counsel.reply import Reply, Unusable, parsed
+from pipeline.counsel.reply import Reply, Unanswered, Unusable, parsed
 from pipeline.counsel.verdict import Terms, counselled, in_its_words
 from pipeline.defense.writers import OpenAIWriter, WriterError
 from pipeline.types import Basis, Claim, Evidence, Judgement, Report, Verdict
@@ -61,6 +61,8 @@ class Advice:
     written: Judgement
     """The same in the model's words, as far as the sources bear those out."""
     reports: tuple[Report, ...]
+    reply: Reply | None = None
+    """None where the model was not asked."""
 
 
 class Counsel:
@@ -88,7 +90,7 @@ class Counsel:
         """The `calls` made, the replies `recalled`, and the `tokens` that both cost."""
 
     def takes(self, judgement: Judgement) -> bool:
-        """A fact-checker's ruling is not the model's to weigh, nor is an official account's post."""
+        """Rulings and official accounts' posts are not the model's to weigh."""
         estimated = judgement.basis is not Basis.FACT_CHECK and not judgement.official
         return self._settings.reader == "openai" and estimated
 
@@ -103,24 +105,30 @@ class Counsel:
 
     async def advise(self, matter: Matter) -> Advice:
         """Raises `Unusable`, with the reason."""
-        advice, queries = await self._round(matter)
+        try:
+            return await self._rounds(matter)
+        except TimedOut:
+            raise Unusable("Checking its reply took too long.") from None
+
+    async def _rounds(self, matter: Matter) -> Advice:
+        advice = await self._round(matter)
+        queries = advice.reply.searches if advice.reply else ()
         if not (matter.search and queries and advice.judgement.verdict is Verdict.UNVERIFIED):
             return advice
         reports = await self._searched(matter, queries)
         if reports == matter.reports:
             return advice
-        advice, _ = await self._round(replace(matter, reports=reports))
-        return advice
+        return await self._round(replace(matter, reports=reports))
 
-    async def _round(self, matter: Matter) -> tuple[Advice, Sequence[str]]:
+    async def _round(self, matter: Matter) -> Advice:
         built_in, run = matter.built_in, self._workers.run
         evidence = Evidence(matter.reports, preferred=self._gatherer.settings.prefer_sites)
         if (asked := await run(question, matter.claim, evidence)) is None:
-            return Advice(built_in, built_in, matter.reports), ()
+            return Advice(built_in, built_in, matter.reports)
         reply = await self._reply(asked, matter)
         judgement = await run(counselled, built_in, asked, reply, self.terms)
         written = await run(in_its_words, judgement, reply)
-        return Advice(judgement, written, matter.reports), reply.searches
+        return Advice(judgement, written, matter.reports, reply)
 
     async def _reply(self, asked: Question, matter: Matter) -> Reply:
         most = self._settings.max_tokens
@@ -130,7 +138,7 @@ class Counsel:
             self.used.update(recalled=1, tokens=stored[1])
             return parsed(stored[0])
         if not await self._replies.spend(self._clock().date(), self._settings.daily_calls):
-            raise Unusable("Today's budget, judge.daily_calls, is spent.")
+            raise Unanswered("Today's budget, judge.daily_calls, is spent.")
         schema = {"name": "judgement", "strict": True, "schema": asked.schema}
         shape = {"type": "json_schema", "json_schema": schema}
         try:
@@ -138,7 +146,7 @@ class Counsel:
                 asked.messages, max_tokens=most, response_format=shape
             )
         except WriterError as error:
-            raise Unusable(str(error)) from None
+            raise Unanswered(f"{error} Check rationale.base_url, the model and its key.") from None
         self.used.update(calls=1, tokens=tokens)
         await self._replies.add(key, matter.case, text, tokens, self._clock())
         return parsed(text)

@@ -55,7 +55,7 @@ class Hearings:
             await self._stored.retry(case, finding.weighed)
         elif finding.judgement.model is None:
             await self._stored.request(case, finding.judgement)
-            if earlier and earlier.judgement.model and _still_cited(earlier.judgement, finding):
+            if earlier and _holds(earlier.judgement, finding):
                 held = replace(earlier.judgement, failed=finding.judgement.failed)
                 return replace(finding, judgement=held)
         return finding
@@ -104,8 +104,10 @@ class Hearings:
             await self._cases.set_prose(case.id, prose)
 
 
-def _still_cited(judgement: Judgement, finding: Finding) -> bool:
-    """False once a source that it quotes has been blocked or struck out."""
+def _holds(judgement: Judgement, finding: Finding) -> bool:
+    """A verdict of the model's, unless a source that it quotes has been blocked or struck out."""
+    if not (judgement.model and judgement.rating):
+        return False
     cited = {line.url for line in (*judgement.whats_true, *judgement.whats_false)}
     return cited <= {report.url for report in finding.reports}
 

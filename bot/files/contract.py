@@ -20,6 +20,8 @@ def as_json(judgement: Judgement) -> dict[str, Any]:
             for name in ("true", "half", "false")
         },
         "basis": judgement.basis.value,
+        "reader": "openai" if judgement.model else "built-in",
+        "model": judgement.model,
         "whats_true": [_line(line) for line in judgement.whats_true],
         "whats_false": [_line(line) for line in judgement.whats_false],
         "matches": [_match(match, match in shown) for match in judgement.matches],

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.counsel.prompt import MOST_QUOTES, pieces
+from pipeline.counsel.prompt import MOST_QUOTES, Question, pieces
 from pipeline.counsel.reply import Reply
-from pipeline.defense.readings import Reading
-from pipeline.models import Stance
+from pipeline.defense.readings import Reading, read_each
+from pipeline.models import Models, Stance
 from pipeline.text.plain import plain
 
 PLAUSIBLE = 0.1
@@ -22,15 +22,22 @@ _CERTAIN = np.eye(len(Stance), dtype=np.float32)
 
 class Checked(NamedTuple):
     readings: list[Reading]
-    """One for each passage, and a second for one that is quoted on both sides."""
+    """One for each passage read, and a second for one that is quoted on both sides."""
     quoted: list[Reading]
     """Those whose quote and stance are verified. Only these may be cited."""
 
 
-def checked(claim: str, readings: Sequence[Reading], reply: Reply) -> Checked:
-    """`readings` are the built-in reader's, of the passages that the model was given."""
+def checked(asked: Question, reply: Reply, models: Models) -> Checked:
+    """The built-in reader reads again whatever either of the two takes to bear on the claim."""
+    claim = asked.claim.text
+    passages = {
+        number: passage
+        for number, passage in enumerate(asked.passages, 1)
+        if passage.report in asked.weighed or reply.stance(number) is not Stance.UNRELATED
+    }
+    readings = read_each(claim, list(passages.values()), models, asked.preferred)
     found, quoted = [], []
-    for number, reading in enumerate(readings, 1):
+    for number, reading in zip(passages, readings, strict=True):
         verified = list(_verified(claim, number, reading, reply))
         quoted += verified
         found += verified or [_restated(reading, reply.stance(number))]

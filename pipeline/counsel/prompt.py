@@ -3,21 +3,25 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 from pipeline.defense.excerpts import Excerpt
+from pipeline.defense.kinds import orders
 from pipeline.defense.parts import hypothesis
 from pipeline.defense.readings import chosen
 from pipeline.defense.sites import reliability
 from pipeline.defense.writers import Messages
+from pipeline.judge import without_its_source
 from pipeline.models import Models, Stance
-from pipeline.types import Claim, Evidence
+from pipeline.types import Claim, Evidence, Report
 
 BUDGET = 7000
 """Characters of passages. With the reply, the prompt then fits Ollama's 4,096 tokens."""
 MOST_QUOTES = 3
 MOST_SEARCHES = 2
 VERDICTS = ("true", "half", "false", "unverified")
+_ORDER = 0.2
 _SYSTEM = """\
 You are counsel for both sides, and then the judge, in a fact-check. You get a claim and numbered \
 passages from the web, each with its site, the site's rating and its date. Use the passages alone, \
@@ -65,15 +69,18 @@ class Question:
     preferred: tuple[str, ...]
     passages: tuple[Excerpt, ...]
     """Numbered from 1 in the prompt."""
+    weighed: frozenset[Report]
+    """The reports that the built-in judge reads, which count whatever the model says of them."""
     messages: Messages
     schema: dict[str, Any]
 
 
 def question(claim: Claim, evidence: Evidence, models: Models) -> Question | None:
     """None where no report is relevant, so that there is nothing to ask."""
-    text = hypothesis(claim.text)
-    passages = tuple(chosen(text, evidence.reports, models, evidence.preferred, BUDGET))
-    if not passages:
+    text, reports = hypothesis(claim.text), without_its_source(claim, evidence).reports
+    found = chosen(text, reports, models, evidence.preferred, BUDGET)
+    screened = (_without_orders(passage, models) for passage in found)
+    if not (passages := tuple(passage for passage in screened if passage.text)):
         return None
     said = _quoted(claim=text, speaker=claim.speaker, made=claim.date)
     listed = (
@@ -91,8 +98,17 @@ def question(claim: Claim, evidence: Evidence, models: Models) -> Question | Non
         {"role": "system", "content": _SYSTEM},
         {"role": "user", "content": "\n".join([said, "", *listed])},
     ]
-    given = replace(claim, text=text)
-    return Question(given, evidence.preferred, passages, messages, _schema(len(passages)))
+    weighed = frozenset(each.report for each in chosen(text, reports, models, evidence.preferred))
+    given, schema = replace(claim, text=text), _schema(len(passages))
+    return Question(given, evidence.preferred, passages, weighed, messages, schema)
+
+
+def _without_orders(passage: Excerpt, models: Models) -> Excerpt:
+    """A model cannot obey what it is not shown."""
+    texts = [passage.title, *(passage.sentences[index].text for index in passage.kept)]
+    titled, *shown = orders(texts, models) < _ORDER
+    kept = tuple(compress(passage.kept, shown))
+    return replace(passage, title=passage.title if titled else "", kept=kept)
 
 
 def pieces(passage: Excerpt, claim: str) -> Sequence[str]:

@@ -14,6 +14,10 @@ class Unusable(Exception):
     """The model gave nothing that can be weighed, so the built-in verdict stands."""
 
 
+class Unanswered(Unusable):
+    """There was no reply at all."""
+
+
 class _Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -35,6 +39,10 @@ class Reply(_Frozen):
     verdict: Literal["true", "half", "false", "unverified"]
     confidence: float = Field(ge=0, le=100)
     searches: tuple[str, ...] = ()
+
+    @property
+    def chance(self) -> float:
+        return self.confidence / 100
 
     def stance(self, number: int) -> Stance:
         return Stance[self.stances.get(number, "unrelated").upper()]

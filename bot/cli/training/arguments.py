@@ -33,6 +33,16 @@ def add_commands(commands: Any) -> None:
         action="store_true",
         help="score explanations on the paper's four scales, through [rationale]'s endpoint",
     )
+    measure.add_argument(
+        "--file",
+        type=Path,
+        nargs="+",
+        help="instead, score [judge]'s language model beside the built-in judge, on batch rows "
+        "that have a label",
+    )
+    measure.add_argument("--rows", type=int, help="with --file: a random draw of this many")
+    measure.add_argument("--fit", action="store_true", help="with --file: find judge.thresholds")
+    measure.add_argument("--date-order", choices=("mdy", "dmy"), help="with --file: as for check")
 
 
 def _command(commands: Any, name: str, purpose: str, parts: tuple[str, ...]) -> Any:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import aiohttp
 
-from bot.cli.training import exfake
+from bot.cli.training import counsel, exfake
 from bot.settings import Secrets, Settings, load
 from pipeline.defense.sites import RATINGS
 from pipeline.defense.writers import OpenAIWriter, WriterError, build_writer
@@ -60,6 +60,10 @@ def run_train(args: argparse.Namespace) -> int:
 
 
 def run_eval(args: argparse.Namespace) -> int:
+    if args.file:
+        return asyncio.run(counsel.measure(args, load(args.config)))
+    if args.fit or args.rows:
+        raise Refused("--fit and --rows need --file, with labelled claims.")
     for table in _tables(args, load(args.config)):
         print(table)
     return 0
