@@ -34,7 +34,8 @@ def day(date: dt.date) -> str:
 
 def locator(line: Line) -> str:
     """The rest of a citation, after its source: "p. 3, 2 Mar 2026"."""
-    return ", ".join(filter(None, [line.page and f"p. {line.page}", line.date and day(line.date)]))
+    page = f"p. {line.page}" if line.page else ""
+    return ", ".join(filter(None, [page, day(line.date) if line.date else ""]))
 
 
 def counted(number: int, noun: str) -> str:

@@ -51,7 +51,6 @@ class Rechecks:
         rationales: Rationales,
         outbox: Outbox,
         clock: Clock,
-        counsel: Counsel,
     ) -> None:
         self._db = db
         self._cases = Cases(db)
@@ -70,7 +69,14 @@ class Rechecks:
         self._revisions: LRUCache[str, int] = LRUCache(4096)
         """The state of the index when each claim was last asked."""
         self.queue = WorkQueue(self._due, self._look, self._width, clock)
-        self.hearings = Hearings(db, counsel, self._locks, self._revise, outbox, clock)
+        self._hearings: Hearings | None = None
+
+    def refer_to(self, counsel: Counsel) -> Hearings:
+        """From now on, each look's finding goes on to the language model."""
+        self._hearings = Hearings(
+            self._db, counsel, self._locks, self._revise, self._outbox, self._clock
+        )
+        return self._hearings
 
     async def case_for(self, assertion: Assertion, *, public: bool = False) -> Case:
         """The claim's case, with a verdict that is fit to show now."""
@@ -140,7 +146,8 @@ class Rechecks:
             else:
                 await self._cases.record(id, finding, Cause.STEP, now)
                 await self._rationales.request(id, finding.judgement)
-                await self.hearings.refer(id, finding)
+                if self._hearings:
+                    await self._hearings.refer(id, finding)
 
     async def _due(self, taken: Collection[tuple[int, str]]) -> list[tuple[int, str]]:
         if await self._pause.get():
@@ -220,7 +227,8 @@ class Rechecks:
     ) -> None:
         async with self._db.transaction():
             if await self._cases.get(case.id):
-                finding = await self.hearings.refer(case.id, finding, case.finding)
+                if self._hearings:
+                    finding = await self._hearings.refer(case.id, finding, case.finding)
                 await self._store(case, finding, private=private, scheduled=scheduled)
 
     async def _store(

@@ -87,7 +87,7 @@ class Court:
         writer = build_writer(settings.rationale, session, key)
         self._rationales = rationales = Rationales(db, writer, workers, outbox, clock)
         self._rechecks = rechecks = Rechecks(
-            db, settings, known, checker, histories, followers, rationales, outbox, clock, counsel
+            db, settings, known, checker, histories, followers, rationales, outbox, clock
         )
         self._requests = RequestHandler(
             db, self._admission, self._intake, rechecks, histories, outbox, settings, clock
@@ -96,7 +96,7 @@ class Court:
         self._background: list[WorkQueue[Any]] = [
             watch.queue,
             rechecks.queue,
-            rechecks.hearings.queue,
+            rechecks.refer_to(counsel).queue,
             self._rationales.queue,
         ]
 
