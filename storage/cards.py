@@ -34,6 +34,8 @@ class StoredCard:
     """The random address of its web page."""
     step: int = 0
     """How many of its case's steps are done."""
+    struck: int = 0
+    """How many sources a person has struck from its evidence."""
 
 
 _CARDS = """FROM cards JOIN requests ON requests.id = cards.request
@@ -46,6 +48,8 @@ _SELECT = f"""
            overrides.body AS override, json_extract(requests.body, '$.channel') AS channel,
            (SELECT rating FROM approvals
             WHERE approvals.claim = cards.claim AND approvals.place = requests.place) AS approved,
+           (SELECT json_array_length(strikes.body, '$.lines') FROM strikes
+            WHERE strikes.claim = cards.claim) AS struck,
            (SELECT json_group_array(json_array(id, printf('%.6f', time), cause, judgement))
             FROM verdicts
             WHERE verdicts.claim = cards.claim AND verdicts.id >= cards.since
@@ -102,7 +106,7 @@ class StoredCards:
         return await self._where("cards.request = :request ORDER BY cards.id", request=request)
 
     async def search(
-        self, viewer: Viewer, words: Sequence[str], mine: bool, limit: int
+        self, viewer: Viewer, words: Sequence[str], mine: bool, limit: int, offset: int = 0
     ) -> list[StoredCard]:
         """The latest card of each claim with all the words: the server's, or the viewer's own."""
         own = "asker = :person" + (f" AND {_PUBLIC_HERE}" if viewer.server else "")
@@ -111,11 +115,12 @@ class StoredCards:
                 SELECT max(cards.id) {_CARDS}
                 WHERE {own if mine or not viewer.server else _PUBLIC_HERE}
                 AND NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(folded, value))
-                GROUP BY cards.claim ORDER BY 1 DESC LIMIT :limit
+                GROUP BY cards.claim ORDER BY 1 DESC LIMIT :limit OFFSET :offset
             ) ORDER BY cards.id DESC""",
             place=viewer.place,
             person=viewer.person.key,
             words=json.dumps([word.casefold() for word in words]),
+            offset=offset,
             limit=limit,
         )
 
@@ -176,4 +181,5 @@ def _card(row: Row) -> StoredCard:
         Rating(row["approved"]) if row["approved"] else None,
         row["address"],
         row["step"],
+        row["struck"] or 0,
     )

@@ -26,6 +26,16 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
+class Strikes:
+    """What one place has struck from a claim's evidence."""
+
+    place: str
+    lines: tuple[Line, ...] = ()
+    reports: tuple[Report, ...] = ()
+    """What they took out, kept so that it can be put back."""
+
+
+@dataclass(frozen=True, slots=True)
 class Subject:
     """What is worked out once about a claim, so that later looks need no model."""
 
@@ -33,6 +43,8 @@ class Subject:
     topic: str
     vector: bytes
     legitimacy: float
+    strikes: Strikes | None = None
+    """Only where the case is one place's own copy."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +72,10 @@ class Prose:
     whats_false: tuple[Line, ...]
 
 
-_CASE = """SELECT claims.*, time, judgement, reports FROM claims
+_CASE = """SELECT claims.*, time, judgement, reports, strikes.body AS struck FROM claims
            JOIN verdicts ON verdicts.id = claims.verdict
-           JOIN evidence ON evidence.claim = claims.id"""
+           JOIN evidence ON evidence.claim = claims.id
+           LEFT JOIN strikes ON strikes.claim = claims.id"""
 
 
 class Cases:
@@ -288,7 +301,13 @@ def _case(row: Row) -> Case:
     return Case(
         row["id"],
         row["key"],
-        Subject(decode(Claim, row["body"]), row["topic"], row["vector"], row["legitimacy"]),
+        Subject(
+            decode(Claim, row["body"]),
+            row["topic"],
+            row["vector"],
+            row["legitimacy"],
+            decode(Strikes, row["struck"]) if row["struck"] else None,
+        ),
         Finding(
             decode(Judgement, row["judgement"]),
             row["compared"],

@@ -50,13 +50,16 @@ _HELD = {
     "subscriptions": f"""
         SELECT interest, subject, changes_only, {_WHEN.format("since")} AS since
         FROM subscriptions WHERE owner = ? AND route = 'dm'""",
+    "open_disputes": f"""
+        SELECT card, {_WHEN.format("time")} AS time, reason, source FROM disputes
+        WHERE person = ? AND NOT closed""",
     "disputes_and_moderation": f"""
         SELECT place, {_WHEN.format("time")} AS time, action, card, detail FROM audit
         WHERE person = ?""",
 }
 _WORDLESS = """
     body = json_set(body, '$.text', '', '$.images', json('[]')), digest = '', author_erased = 0,
-    reading = json_set(reading, '$.read', NULL)"""
+    reading = json_set(reading, '$.read', NULL, '$.quote', NULL)"""
 _ERASE = (
     f"""UPDATE cards SET page = NULL
         WHERE request IN (SELECT id FROM requests WHERE asker = ?1 OR {_THEIR_POSTS})""",
@@ -73,6 +76,7 @@ _ERASE = (
     "DELETE FROM subscriptions WHERE owner = ?1 AND route = 'dm'",
     "DELETE FROM announced WHERE destination = 'dm:' || ?1",
     "DELETE FROM outbox WHERE person = ?1",
+    "DELETE FROM disputes WHERE person = ?1",
     "DELETE FROM audit WHERE person = ?1 AND action = 'dispute'",
     "UPDATE audit SET person = NULL WHERE person = ?1",
 )
@@ -160,6 +164,7 @@ class PersonalData:
                AND NOT EXISTS (SELECT 1 FROM cards WHERE claim = claims.id)""",
             "DELETE FROM audit WHERE action = 'dispute' AND time < ?",
             "DELETE FROM history WHERE claim IS NULL AND confidence IS NULL AND time < ?",
+            "DELETE FROM disputes WHERE time < ?",
             "DELETE FROM model_replies WHERE time < ?",
             "DELETE FROM outbox WHERE created < ?",
             "DELETE FROM announced WHERE time < ?",

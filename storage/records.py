@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from pipeline.types import Claim, Match, Rating, Verdict
+from pipeline.types import Claim, Line, Match, Rating, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +26,8 @@ class Viewer:
     server: str | None = None
     """None in a direct message."""
     moderator: bool = False
+    editor: bool = False
+    """The operator, at the command line, who may act on any check."""
 
     @property
     def place(self) -> str:
@@ -90,6 +92,8 @@ class ParsedRequest:
     """The text read from a screenshot."""
     nearest: tuple[Match, ...] = ()
     """Fact-checks related to the whole text, where that says more than its main claim."""
+    quote: Line | None = None
+    """For an open question, the passage that best answers it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +143,8 @@ class Override:
     source: str | None = None
     origin: str | None = None
     """Where this claim only rewords the one that was ruled on: that one's family."""
+    editor: bool = False
+    """It was given at the command line."""
 
 
 class Route(StrEnum):
@@ -193,6 +199,6 @@ class Act:
     by: str | None
     """The person's id; None once they have had their data erased."""
     action: str
-    """`settings`, `dispute`, `correct`, `withdraw` or `restore`."""
+    """`settings`, `dispute`, or what was done to a verdict, such as `correct`."""
     card: int | None
     detail: str

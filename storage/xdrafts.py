@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
+from pipeline.types import Rating
 from storage.database import Database, Row
 
 GOODBYE = "goodbye"
@@ -46,6 +47,8 @@ class Draft:
     decided_by: str | None = None
     tried: dt.datetime | None = None
     outcome: str | None = None
+    rating: Rating | None = None
+    """The bot's own rating, where the text shows one."""
 
     @property
     def url(self) -> str | None:
@@ -56,6 +59,10 @@ class Draft:
 # One update to many followers is one decision.
 _BATCH = "(id = :id OR kind = 'dm' AND text = (SELECT text FROM x_drafts WHERE id = :id))"
 _UNSENT = "state IN ('pending', 'approved', 'sending')"
+_OUTDATE = (
+    "UPDATE x_drafts SET state = 'dropped', outcome = 'The verdict changed.',"
+    " key = key || ':' || id WHERE state IN ('pending', 'approved')"
+)
 _PENDING = (
     "SELECT *, min(id) FROM x_drafts WHERE state = 'pending'"
     " GROUP BY iif(kind = 'dm', text, id) HAVING {} ORDER BY id"
@@ -75,8 +82,28 @@ class XDrafts:
         return _draft(row) if row else None
 
     async def approve(self, id: int, by: str) -> bool:
-        """False if the draft no longer waits for a decision."""
-        return await self._decide(id, State.APPROVED, by)
+        """It approves the rating that the draft shows too. False if the draft no longer waits."""
+        async with self._db.transaction():
+            if approved := await self._decide(id, State.APPROVED, by):
+                await self._db.execute(
+                    """REPLACE INTO approvals SELECT claims.id, place, rating FROM x_drafts
+                       JOIN cards ON cards.id = card JOIN requests ON requests.id = request
+                       JOIN claims ON claims.id = cards.claim
+                       JOIN verdicts ON verdicts.id = claims.verdict
+                       WHERE x_drafts.id = ? AND rating = json_extract(judgement, '$.rating')""",
+                    (id,),
+                )
+        return approved
+
+    async def edit(self, id: int, text: str, rating: Rating | None) -> bool:
+        """False if the draft no longer waits for a decision. Reviewers are shown it anew."""
+        return bool(
+            await self._db.change(
+                "UPDATE x_drafts SET drafted = coalesce(drafted, text), text = ?, rating = ?,"
+                " announced = 0 WHERE id = ? AND state = 'pending'",
+                (text, rating, id),
+            )
+        )
 
     async def reject(self, id: int, by: str) -> bool:
         """False if the draft no longer waits for a decision."""
@@ -98,10 +125,10 @@ class XDrafts:
         """False if a draft with its key exists."""
         added = await self._db.change(
             "INSERT OR IGNORE INTO x_drafts (key, kind, text, claim, person, mention, card, state,"
-            " created) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            " created, rating) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 *(draft.key, draft.kind, draft.text, draft.claim, draft.person, draft.mention),
-                *(draft.card, draft.state, draft.created.timestamp()),
+                *(draft.card, draft.state, draft.created.timestamp(), draft.rating),
             ),
         )
         return bool(added)
@@ -159,10 +186,16 @@ class XDrafts:
     async def outdate(self, key: str, unless_starting: str) -> None:
         """Drop an unsent draft whose verdict no longer stands, and free its key for a new one."""
         await self._db.execute(
-            "UPDATE x_drafts SET state = 'dropped', outcome = 'The verdict changed.',"
-            " key = key || ':' || id"
-            " WHERE key = ? AND state IN ('pending', 'approved') AND instr(text, ?) != 1",
+            f"{_OUTDATE} AND key = ? AND instr(coalesce(drafted, text), ?) != 1",
             (key, unless_starting),
+        )
+
+    async def outdate_case(self, case: int, place: str) -> None:
+        """The same for all that waits to be said of a case, once a person has acted on it."""
+        await self._db.execute(
+            f"""{_OUTDATE} AND card IN (SELECT cards.id FROM cards JOIN requests
+                                        ON requests.id = request WHERE claim = ? AND place = ?)""",
+            (case, place),
         )
 
     async def cancel(self, person: str) -> None:
@@ -201,4 +234,5 @@ def _draft(row: Row) -> Draft:
         decided_by=row["decided_by"],
         tried=row["tried"] and dt.datetime.fromtimestamp(row["tried"], dt.UTC),
         outcome=row["outcome"],
+        rating=row["rating"] and Rating(row["rating"]),
     )

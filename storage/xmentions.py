@@ -61,6 +61,9 @@ class XMentions:
     async def under(self, post: str) -> list[Mention]:
         return await self._where("under = ?1 OR id = ?1", post)
 
+    async def answered_with(self, card: int) -> list[Mention]:
+        return await self._where("answered AND card = ?", str(card))
+
     async def versions(self, original: str) -> list[Mention]:
         return await self._where("original = ?", original)
 

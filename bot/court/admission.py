@@ -30,9 +30,7 @@ class Admission:
         """The request as the server's rules will have it, or a refusal that says why not."""
         texts = request.text, request.context, request.remark
         require_within(max(map(len, texts)), TEXT_CHARS, "That text")
-        if await self._pause.get():
-            raise Busy("I am paused by my operator, and am not checking claims just now.")
-        rules = await self._servers.rules(request.asker.place)
+        rules = await self.permit(request)
         traffic = await self._requests.traffic(request.asker, self._clock())
         self._apply(rules, request, traffic)
         if traffic.last_minute >= PER_MINUTE:
@@ -48,19 +46,26 @@ class Admission:
         text, context, remark = (t.encode(errors="ignore").decode() for t in texts)
         return replace(request, private=private, text=text, context=context, remark=remark)
 
-    def _apply(self, rules: ServerRules, request: Request, traffic: Traffic) -> None:
+    async def permit(self, request: Request) -> ServerRules:
+        """Whether the bot may speak to this person here at all, however little it costs."""
+        if await self._pause.get():
+            raise Busy("I am paused by my operator, and am not checking claims just now.")
+        rules = await self._servers.rules(request.asker.place)
         if rules.paused:
             raise Refused("A moderator has paused me in this server.")
         if rules.channels and not {request.channel, request.parent_channel} & {*rules.channels}:
             raise Refused("This server's moderators allow checks only in certain channels.")
+        if rules.roles and not (request.asker.moderator or {*request.roles} & {*rules.roles}):
+            raise Refused("This server's moderators allow only certain roles to ask for checks.")
+        return rules
+
+    def _apply(self, rules: ServerRules, request: Request, traffic: Traffic) -> None:
         if rules.quota and traffic.today_here >= rules.quota:
             raise Refused(
                 f"This server has used its daily quota of {rules.quota:,}. It renews at 00:00 UTC."
             )
         if request.asker.moderator:
             return
-        if rules.roles and not {*request.roles} & {*rules.roles}:
-            raise Refused("This server's moderators allow only certain roles to ask for checks.")
         if traffic.latest and rules.cooldown:
             wait = rules.cooldown - (self._clock() - traffic.latest).total_seconds()
             if wait > 0:

@@ -22,6 +22,9 @@ def card_of(stored: StoredCard) -> Card:
         looks[0] = replace(looks[0], time=stored.asked, cause=Cause.STEP)
     if prose := stored.prose:
         judgement = replace(judgement, whats_true=prose.whats_true, whats_false=prose.whats_false)
+    if count := stored.struck:
+        struck = f"A person struck {count} source{'s' * (count > 1)} from the evidence."
+        judgement = replace(judgement, note=f"{judgement.note or ''} {struck}".strip())
     if override := stored.override:
         judgement = _overridden(judgement, override)
         earlier = [look for look in looks if look.time <= override.time]

@@ -1,5 +1,6 @@
 """Cards, for those who may see them, and the grounds behind each."""
 
+import datetime as dt
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,8 +13,9 @@ from bot.workers import Workers
 from pipeline.exfake.highlights import decisive_words
 from pipeline.judge import for_source
 from pipeline.limits import Refused
-from pipeline.types import Judgement, Line, Relation
+from pipeline.types import FactCheck, Judgement, Line, Relation
 from storage.cards import StoredCard, StoredCards
+from storage.catalogue import Audience, Catalogue, Query
 from storage.database import Database
 from storage.requests import Requests
 
@@ -27,6 +29,7 @@ class Cards:
     def __init__(self, db: Database, workers: Workers, pages: PageSettings | None = None) -> None:
         self._pages = pages or PageSettings()
         self._stored = StoredCards(db)
+        self._catalogue = Catalogue(db)
         self._requests = Requests(db)
         self._workers = workers
         self._spans: LRUCache[tuple[str, str], tuple[tuple[int, int], ...]] = LRUCache(1024)
@@ -45,12 +48,33 @@ class Cards:
         raise Refused("I have no such check here. It may be private, or have expired.")
 
     async def search(
-        self, viewer: Viewer, query: str = "", *, mine: bool = False, limit: int = 10
+        self,
+        viewer: Viewer,
+        query: str = "",
+        *,
+        mine: bool = False,
+        limit: int = 10,
+        offset: int = 0,
     ) -> list[Card]:
         """A server's public checks; in a direct message, the viewer's own. Newest first."""
         words = [word.strip("\"'?!.,") for word in query.split()[:_SEARCH_WORDS]]
-        found = await self._stored.search(viewer, words, mine, min(max(limit, 1), _MOST_FOUND))
+        limit = min(max(limit, 1), _MOST_FOUND)
+        found = await self._stored.search(viewer, words, mine, limit, offset)
         return [self.linked(shown(stored)) for stored in found]
+
+    async def find(
+        self, audience: Audience, query: Query, limit: int, offset: int = 0
+    ) -> tuple[list[Card], list[FactCheck]]:
+        """Up to `limit` checks that the audience may see, and as many rulings."""
+        checks = await self._catalogue.checks(audience, query, limit, offset)
+        return [*map(shown, checks)], await self._catalogue.rulings(query, limit, offset)
+
+    async def trending(
+        self, audience: Audience, since: dt.datetime, limit: int
+    ) -> list[tuple[Card, int]]:
+        """The most-asked claims, each with how many people asked."""
+        trends = await self._catalogue.trending(audience, since, limit)
+        return [(shown(trend.card), trend.askers) for trend in trends]
 
     async def answer_to(self, request: int) -> Answer | None:
         """The answer as it stands now. It `replaces` the first one, if that has been sent."""
@@ -58,7 +82,15 @@ class Cards:
         if not filed or not (parsed := filed.parsed):
             return None
         cards = tuple(self.linked(shown(each)) for each in await self._stored.of_request(request))
-        return Answer(filed.request, cards, parsed.note, parsed.verdict, parsed.read, filed.message)
+        return Answer(
+            filed.request,
+            cards,
+            parsed.note,
+            parsed.verdict,
+            parsed.read,
+            filed.message,
+            parsed.quote,
+        )
 
     async def grounds(self, id: int, viewer: Viewer) -> Grounds:
         stored = await self.visible(id, viewer)

@@ -8,10 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from bot.court.struck import admitted
 from bot.evidence.dossier import abridged, updated
 from bot.evidence.gathering import Gatherer
 from bot.evidence.known import KnownClaims
 from bot.workers import Workers
+from pipeline.exfake.rewording import reworded
 from pipeline.exfake.source import topic_of
 from pipeline.judge import judge
 from pipeline.types import Basis, Claim, Evidence, FactCheck, Judgement, Report
@@ -74,28 +76,33 @@ class Checker:
             checks = await self._nearest(subject, as_of)
         timely = (r for r in supplied if not (as_of and r.date and r.date > as_of))
         reports = updated(
-            self._unblocked((*timely, *gathered.reports)),
-            self._unblocked(earlier.reports if earlier else ()),
+            self._usable(subject, (*timely, *gathered.reports)),
+            self._usable(subject, earlier.reports if earlier else ()),
         )
         preferred = self._gatherer.settings.prefer_sites
-        evidence = Evidence(reports, checks, gathered.posts, gathered.failed, preferred)
+        posts = admitted(subject, gathered.posts)
+        evidence = Evidence(reports, checks, posts, gathered.failed, preferred)
         kept = await asyncio.to_thread(abridged, reports, subject.claim.text)
         compared = _comparison(subject, checks)
         read = ((report.url, report.title, report.text) for report in kept)
-        weighed = digest([compared, *read, *gathered.posts, *preferred])
+        weighed = digest([compared, *read, *posts, *preferred])
         if earlier and earlier.weighed == weighed:
             return replace(earlier, judgement=replace(earlier.judgement, failed=gathered.failed))
         judgement = await self._judge(subject, evidence)
         cited = {line.url for line in judgement.official}
-        quoted = tuple(post for post in gathered.posts if post.url and post.url in cited)
+        quoted = tuple(post for post in posts if post.url and post.url in cited)
         return Finding(judgement, compared, weighed, kept, quoted)
 
-    def _unblocked(self, reports: Iterable[Report]) -> list[Report]:
-        return [report for report in reports if not self._gatherer.settings.blocks(report.url)]
+    async def reworded(self, claim: Claim, others: Sequence[Claim]) -> int | None:
+        """The position of the other claim that says the same, if one does."""
+        return await self._workers.run(reworded, claim, others)
+
+    def _usable(self, subject: Subject, reports: Iterable[Report]) -> tuple[Report, ...]:
+        return admitted(subject, (r for r in reports if not self._gatherer.settings.blocks(r.url)))
 
     async def _nearest(self, subject: Subject, as_of: dt.date | None) -> tuple[FactCheck, ...]:
         vector = np.frombuffer(subject.vector, np.float32)
-        return await self._known.nearest(subject.claim.text, as_of, vector)
+        return admitted(subject, await self._known.nearest(subject.claim.text, as_of, vector))
 
     async def _compared(
         self, subject: Subject, checks: tuple[FactCheck, ...], earlier: Finding | None

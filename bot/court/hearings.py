@@ -84,6 +84,8 @@ class Hearings:
 
     async def _advice(self, case: Case, hearing: Hearing) -> Advice | None:
         matter = Matter(case.subject.claim, hearing.built_in, case.finding.reports, case.id)
+        # The model's own searches would find a struck source again.
+        matter = replace(matter, search=case.subject.strikes is None)
         try:
             return await self._counsel.advise(matter)
         except Unusable as error:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.court.checker import Checker
+from bot.court.questions import Questions
 from bot.evidence.gathering import Gatherer
 from bot.evidence.known import KnownClaims
 from bot.workers import Workers
@@ -45,6 +46,7 @@ class Intake:
         self._gatherer = gatherer
         self._checker = checker
         self._workers = workers
+        self._questions = Questions(gatherer, workers)
 
     async def read(
         self,
@@ -81,7 +83,7 @@ class Intake:
                     parts.append(await self._claims_on(await attachment(), said, as_of))
                 except Refused as refused:
                     refusal = refusal or refused
-        return _together(parts, refusal)
+        return await self._questions.answered(said.text, _together(parts, refusal), as_of)
 
     async def _remarked(self, remark: str, post: str) -> ParsedRequest | None:
         """The asker's own claim or link, where they add one to the post that they reply to."""

@@ -5,10 +5,12 @@ from typing import Protocol
 import aiohttp
 
 from bot.court.cards import Cards
+from bot.court.followups import FollowUps
 from bot.court.histories import Histories
 from bot.court.moderation import Moderation
 from bot.court.operator import Operator
 from bot.court.privacy import Privacy
+from bot.court.striking import Striking
 from bot.court.subscriptions import Subscriptions
 from bot.court.types import Adapter, Clock, Request
 from bot.settings import Settings
@@ -22,6 +24,7 @@ class ChatCourt(Protocol):
 
     clock: Clock
     cards: Cards
+    followups: FollowUps
     histories: Histories
     subscriptions: Subscriptions
     operator: Operator
@@ -34,6 +37,7 @@ class ChatCourt(Protocol):
 class DiscordCourt(ChatCourt, Protocol):
     settings: Settings
     moderation: Moderation
+    striking: Striking
     privacy: Privacy
 
     async def admit(self, request: Request) -> Request: ...

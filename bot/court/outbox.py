@@ -30,6 +30,7 @@ from bot.court.types import (
 )
 from storage.codec import decode, encode
 from storage.database import Database, StorageError
+from storage.disputes import StoredDisputes
 from storage.outbox import StoredNotice, StoredNotices
 from storage.requests import Requests
 
@@ -54,6 +55,7 @@ class Outbox:
         self._db = db
         self._notices = StoredNotices(db)
         self._requests = Requests(db)
+        self._disputes = StoredDisputes(db)
         self._pause = Pause(db)
         self._answer_to = answer_to
         self._clock = clock
@@ -160,12 +162,18 @@ class Outbox:
             await self._notices.remove(id)
             if stored.request:
                 await self._requests.answered_in(stored.request, message)
+            elif (review := _review_in(stored)) and review.decision:
+                await self._disputes.remove(review.id)
+            elif review:
+                await self._disputes.shown_in(review.id, message)
         del self._unrecorded[id]
 
     async def _deliver(self, stored: StoredNotice) -> str | None:
         """Gives the message that later edits go to."""
         body: Answer | Body | None
-        if stored.body:
+        if review := _review_in(stored):
+            body = replace(review, replaces=await self._disputes.message(review.id))
+        elif stored.body:
             body = decode(_BODY, stored.body)
         else:
             body = await self._answer_to(stored.request or 0)
@@ -190,3 +198,9 @@ class Outbox:
             await self.alert(f"outbox.{platform}", f"{text} The log has the cause.")
             return
         await self._notices.postpone(id, now + dt.timedelta(seconds=wait))
+
+
+def _review_in(stored: StoredNotice) -> Dispute | None:
+    """A dispute, or its outcome, on its way to the review channel."""
+    body = decode(_BODY, stored.body) if stored.body and stored.to.route is Route.CHANNEL else None
+    return body if isinstance(body, Dispute) else None

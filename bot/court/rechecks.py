@@ -16,6 +16,7 @@ from bot.court.outbox import Outbox
 from bot.court.pause import Pause
 from bot.court.queue import WorkQueue
 from bot.court.rationales import Rationales
+from bot.court.rewordings import Rewordings
 from bot.court.subscriptions import Subscriptions
 from bot.court.turns import Locks
 from bot.court.types import Cause, Clock
@@ -24,9 +25,10 @@ from bot.settings import Settings
 from bot.workers import TimedOut
 from pipeline.text.dates import reach
 from pipeline.types import Basis, Claim, Judgement
-from storage.cases import Case, Cases, Finding, Subject
+from storage.cases import Case, Cases, Finding, Strikes, Subject
 from storage.database import Database, StorageError
 from storage.records import Assertion
+from storage.strikes import StoredStrikes
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +56,8 @@ class Rechecks:
     ) -> None:
         self._db = db
         self._cases = Cases(db)
+        self._strikes = StoredStrikes(db)
+        self._rewordings = Rewordings(db, checker)
         self._pause = Pause(db)
         self._delays = [step - settings.schedule.steps[0] for step in settings.schedule.steps]
         # Fewer than requests get, so that people who are waiting come first.
@@ -78,11 +82,24 @@ class Rechecks:
         )
         return self._hearings
 
-    async def case_for(self, assertion: Assertion, *, public: bool = False) -> Case:
-        """The claim's case, with a verdict that is fit to show now."""
+    async def case_for(
+        self, assertion: Assertion, *, public: bool = False, place: str = ""
+    ) -> Case:
+        """The claim's case, with a verdict that is fit to show now in that place."""
+        case = await self._case_for(assertion, place, public=public)
+        await self._rewordings.inherit(case, place)
+        return case
+
+    async def revise(self, case: Case, finding: Finding) -> None:
+        """Record a look that a person called for."""
+        await self._record(case, finding, private=False)
+
+    async def _case_for(self, assertion: Assertion, place: str, *, public: bool) -> Case:
         claim, key, family = _filed(assertion.claim, self._clock())
+        if strikes := await self._strikes.of(family, place):
+            key = own_key(key, place)
         async with self._locks[key]:
-            case = await self._current(assertion, claim, key, private=not public)
+            case = await self._current(assertion, claim, key, strikes, private=not public)
             going_public = public and not case.public
             if case.family == family and not going_public:
                 return case
@@ -109,15 +126,20 @@ class Rechecks:
             await self._outbox.refresh(id)
 
     async def _current(
-        self, assertion: Assertion, claim: Claim, key: str, *, private: bool
+        self,
+        assertion: Assertion,
+        claim: Claim,
+        key: str,
+        strikes: Strikes | None,
+        *,
+        private: bool,
     ) -> Case:
         now = self._clock()
         revision, case = await self._known.revision(), await self._cases.find(key)
         if case is None:
             legitimacy = await self._histories.public_legitimacy(assertion)
-            await self._open(
-                key, await self._checker.subject(claim, legitimacy), None, private=private
-            )
+            subject = replace(await self._checker.subject(claim, legitimacy), strikes=strikes)
+            await self._open(key, subject, None, private=private)
         elif not case.due and now - case.looked > self._delays[-1]:
             await self._open(key, replace(case.subject, claim=claim), case, private=private)
         elif case.finding.judgement.failed and now - case.looked > RETRY_SOURCES:
@@ -144,6 +166,8 @@ class Rechecks:
             if old:
                 await self._record(old, finding, private=private)
             else:
+                if subject.strikes:
+                    await self._strikes.set(id, subject.strikes)
                 await self._cases.record(id, finding, Cause.STEP, now)
                 await self._rationales.request(id, finding.judgement)
                 if self._hearings:
@@ -226,7 +250,9 @@ class Rechecks:
         self, case: Case, finding: Finding, *, private: bool, scheduled: bool = False
     ) -> None:
         async with self._db.transaction():
-            if await self._cases.get(case.id):
+            latest = await self._cases.get(case.id)
+            # A look that was under way during a strike has weighed what is now struck.
+            if latest and latest.subject.strikes == case.subject.strikes:
                 if self._hearings:
                     finding = await self._hearings.refer(case.id, finding, case.finding)
                 await self._store(case, finding, private=private, scheduled=scheduled)
@@ -274,6 +300,11 @@ def _filed(claim: Claim, now: dt.datetime) -> tuple[Claim, str, str]:
 
     family = key(None if reach(claim.text) is None else claim.date)
     return claim, family if recent else key(claim.date), family
+
+
+def own_key(key: str, place: str) -> str:
+    """The key of a place's own copy of a case."""
+    return digest([(key, place)])
 
 
 def _ruling(judgement: Judgement) -> tuple[str, object] | None:

@@ -97,8 +97,11 @@ class RequestHandler:
             if filed.starts > _MOST_STARTS:
                 raise RuntimeError("The process has died too often while checking this request.")
             parsed = await self._read(filed)
-            public = not filed.request.private
-            cases = [await self._rechecks.case_for(a, public=public) for a in parsed.assertions]
+            public, place = not filed.request.private, filed.request.asker.place
+            cases = [
+                await self._rechecks.case_for(a, public=public, place=place)
+                for a in parsed.assertions
+            ]
             await self._finish(id, parsed, cases)
         except Refused as refusal:
             await self._finish(id, ParsedRequest(note=str(refusal)), [])

@@ -4,6 +4,7 @@ import uuid
 
 from bot.court.archive import card_of
 from bot.court.checker import Checker, dated, digest
+from bot.court.rewordings import Rewordings
 from bot.court.types import Card, Cause, Clock, Person, Request, Viewer
 from pipeline.types import Claim, Judgement, Report
 from storage.cards import StoredCards
@@ -23,6 +24,7 @@ class SavedChecks:
         self._cases = Cases(db)
         self._cards = StoredCards(db)
         self._checker = checker
+        self._rewordings = Rewordings(db, checker)
         self._clock = clock
 
     async def add(self, claim: Claim, judgement: Judgement) -> Card:
@@ -35,6 +37,7 @@ class SavedChecks:
         read = (Report(p.line.text, p.line.url, p.title, p.line.date) for p in judgement.passages)
         finding = Finding(judgement, compared="", reports=tuple(read))
         family = digest([(SAVED, claim.text.casefold(), claim.speaker, claim.source_url)])
+        unasked = await self._rewordings.is_new(family, EDITOR.place)
         async with self._db.transaction():
             await self._requests.add(
                 Request(key, EDITOR, claim.text, publishable=True), "", now, now
@@ -45,5 +48,7 @@ class SavedChecks:
             await self._cases.record(case, finding, Cause.STEP, now)
             await self._cases.join_family(case, family)
             await self._cards.add(request, case, None, now)
-            [stored] = await self._cards.of_request(request)
+        if unasked and (opened := await self._cases.get(case)):
+            await self._rewordings.carry_to(opened, EDITOR.place)
+        [stored] = await self._cards.of_request(request)
         return card_of(stored)

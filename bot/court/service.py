@@ -13,6 +13,7 @@ from bot.court.admission import Admission
 from bot.court.cards import Cards
 from bot.court.checker import Checker, dated
 from bot.court.counsel import Counsel, Matter
+from bot.court.followups import FollowUps
 from bot.court.histories import Histories
 from bot.court.intake import Intake, is_rated
 from bot.court.linked import LinkedPosts
@@ -24,8 +25,10 @@ from bot.court.queue import WorkQueue
 from bot.court.rationales import Rationales
 from bot.court.rechecks import Rechecks
 from bot.court.requests import RequestHandler
+from bot.court.rewordings import Rewordings
 from bot.court.rulings import RulingWatch
 from bot.court.saved import SavedChecks
+from bot.court.striking import Striking
 from bot.court.subscriptions import Subscriptions
 from bot.court.types import Adapter, Clock, Outcome, Request
 from bot.evidence.gathering import Gatherer
@@ -64,7 +67,6 @@ class Court:
             db, settings.legitimacy, known, clock, settings.sources.prefer_sites
         )
         self.subscriptions = followers = Subscriptions(db, self.cards, outbox, clock)
-        self.moderation = Moderation(db, self.cards, histories, followers, outbox, clock)
         self.privacy = Privacy(db, settings, outbox, clock)
         self.operator = Operator(db, known, outbox, capacity, clock)
         self.gatherer = Gatherer(
@@ -80,6 +82,10 @@ class Court:
 
         self._admission = Admission(db, capacity, clock)
         self._checker = checker = Checker(known, self.gatherer, workers)
+        self.followups = FollowUps(self.cards, self._admission, workers, clock)
+        self.moderation = Moderation(
+            db, self.cards, histories, followers, outbox, clock, Rewordings(db, checker)
+        )
         self.saved = SavedChecks(db, checker, clock)
         self._intake = Intake(db, known, self.gatherer, checker, workers)
         key = secrets.openai_key
@@ -89,6 +95,7 @@ class Court:
         self._rechecks = rechecks = Rechecks(
             db, settings, known, checker, histories, followers, rationales, outbox, clock
         )
+        self.striking = Striking(db, self.moderation, checker, rechecks)
         self._requests = RequestHandler(
             db, self._admission, self._intake, rechecks, histories, outbox, settings, clock
         )
@@ -152,7 +159,7 @@ class Court:
             main = replace(main, note=" ".join(filter(None, (main.note, parsed.note))))
         if parsed.nearest and not is_rated(main.matches):
             main = replace(main, matches=parsed.nearest)
-        return Outcome((main, *others), parsed.read, tuple(claims))
+        return Outcome((main, *others), parsed.read, tuple(claims), parsed.quote)
 
     async def sweep(self) -> None:
         """Start whatever is due: stored requests, steps, new rulings, prose and notices."""

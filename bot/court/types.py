@@ -62,6 +62,8 @@ class Outcome:
     """The text read from a screenshot."""
     claims: tuple[Claim, ...] = ()
     """What each judgement is of, with its speaker, date and source. Empty where none was found."""
+    quote: Line | None = None
+    """For an open question, the passage that best answers it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,8 @@ class Answer:
     """The text read from a screenshot. The picture itself was not verified."""
     replaces: str | None = None
     """What `deliver` returned for the first answer, if this one is to be edited into it."""
+    quote: Line | None = None
+    """For an open question, the passage that best answers it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +112,18 @@ class NewRuling:
     kind: Literal["ruling"] = "ruling"
 
 
+Action = Literal["correct", "withdraw", "restore", "strike", "reinstate", "dismiss"]
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What closed a dispute."""
+
+    action: Action
+    reason: str
+    editor: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Dispute:
     card: Card
@@ -115,6 +131,11 @@ class Dispute:
     reason: str
     source: str | None = None
     kind: Literal["dispute"] = "dispute"
+    id: int = 0
+    decision: Decision | None = None
+    """With one, this is the outcome, for the review channel or for whoever disputed."""
+    replaces: str | None = None
+    """What `deliver` returned for the review message, which the outcome is edited into."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,7 +168,7 @@ class TryLater(Exception):
 
 class Adapter(Protocol):
     async def deliver(self, notice: Notice) -> str | None:
-        """Send it. For an answer that can be edited later, return a reference to the message.
+        """Send it. For an answer or a dispute that can be edited later, return a reference to it.
 
         Any exception but `Undeliverable` leads to another attempt.
         """

@@ -21,8 +21,13 @@ SURE = 0.7
 _ABOUT_THE_CHECK = np.array([intent in FOLLOW_UPS for intent in Intent])
 
 
+def may_ask(text: str) -> bool:
+    """Whether it is worth a model's reading."""
+    return bool(text.strip()) and len(text) <= LONGEST and not links_in(text)
+
+
 def intent_of(text: str, models: Models) -> Intent:
-    if not text.strip() or len(text) > LONGEST or links_in(text):
+    if not may_ask(text):
         return Intent.NONE
     head = _weights(models.trained(FILE))
     logits = meaning([text], models)[0] @ head["intent.weight"].T + head["intent.bias"]

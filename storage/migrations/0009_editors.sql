@@ -36,3 +36,5 @@ CREATE INDEX overrides_by_place ON overrides (place);
 
 -- The bot's own words, where an editor has changed them.
 ALTER TABLE x_drafts ADD COLUMN drafted TEXT;
+-- The bot's own rating, where the draft shows one. To approve the draft is to approve that.
+ALTER TABLE x_drafts ADD COLUMN rating TEXT;

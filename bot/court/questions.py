@@ -1,0 +1,45 @@
+"""An open question gets the best cited passage, or is told what the bot is for."""
+
+import datetime as dt
+import re
+from dataclasses import replace
+
+from bot.evidence.gathering import Gatherer
+from bot.workers import Workers
+from pipeline.claims.finder import OPEN_QUESTION
+from pipeline.conversation.answering import best_passage
+from pipeline.conversation.intents import intent_of
+from pipeline.conversation.types import FOLLOW_UPS, Intent
+from pipeline.types import Claim, Verdict
+from storage.records import ParsedRequest
+
+EXAMPLE = "I check claims. Send me one, such as “Wind turbine noise causes cancer.”"
+QUOTED = "This is the closest passage that I found. I have not checked it."
+_UNANSWERED = "I found no passage that answers that."
+_NO_CHECK = "To ask about a check, reply to my answer."
+_UNSEARCHABLE = re.compile(r"@|\b(?i:s?he|they|him|them)\b")
+"""A member is never put to a search engine, and "how many did they close?" would find anything."""
+
+
+class Questions:
+    def __init__(self, gatherer: Gatherer, workers: Workers) -> None:
+        self._gatherer = gatherer
+        self._workers = workers
+
+    async def answered(
+        self, text: str, parsed: ParsedRequest, as_of: dt.date | None = None
+    ) -> ParsedRequest:
+        """`parsed` is what `text` was found to claim. Only one that claims nothing is changed."""
+        if parsed.assertions or parsed.read or parsed.verdict is not Verdict.NO_CLAIM:
+            return parsed
+        intent = await self._workers.run(intent_of, text)
+        if intent in FOLLOW_UPS:
+            return replace(parsed, note=f"{_NO_CHECK} {EXAMPLE}")
+        if intent is not Intent.QUESTION or _UNSEARCHABLE.search(text):
+            return replace(parsed, note=EXAMPLE) if parsed.note == OPEN_QUESTION else parsed
+        found = await self._gatherer.reports(Claim(text), as_of)
+        preferred = self._gatherer.settings.prefer_sites
+        if quote := await self._workers.run(best_passage, text, found.reports, preferred):
+            return replace(parsed, note=QUOTED, quote=quote)
+        failed = f"Could not reach: {', '.join(found.failed)}. " if found.failed else ""
+        return replace(parsed, note=f"{failed}{_UNANSWERED} {EXAMPLE}")
