@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.court.types import Start
+from bot.court.types import Card, Decision, Override, Start
 from pipeline.exfake import labels
 from pipeline.exfake.near import disagree, is_exact, near, summary
 from pipeline.exfake.statements import undoubled, unquoted
@@ -110,6 +110,24 @@ def headline(judgement: Judgement) -> str:
     if judgement.verdict is Verdict.NO_CLAIM:
         return label(judgement)
     return f"{label(judgement)} · {basis(judgement)}"
+
+
+def who(word: Override | Decision) -> str:
+    return "an editor" if word.editor else "a moderator"
+
+
+def title(card: Card) -> str:
+    """The first line of a stored check, which a person may have overruled."""
+    if card.override is None:
+        return headline(card.judgement)
+    if card.override.rating is None:
+        return f"Verdict withdrawn by {who(card.override)}"
+    return f"{card.override.rating.label} · corrected by {who(card.override)}"
+
+
+def scope(override: Override) -> str:
+    """Says so where the person saw another wording than the reader does."""
+    return ", on this claim in other words" if override.origin else ""
 
 
 def confidence(judgement: Judgement) -> str:

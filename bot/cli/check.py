@@ -21,7 +21,7 @@ from bot.settings import Settings
 from bot.terminal.printing import printable
 from bot.terminal.render import outcome_text
 from bot.wording import counted
-from bot.x.render import reply_text
+from bot.x.render import passage_text, reply_text
 from pipeline.limits import IMAGE_BYTES, TEXT_CHARS, Refused, require_within
 from pipeline.types import Report
 from storage.database import StorageError
@@ -108,6 +108,8 @@ def _answer(row_id: str | int | None, result: Outcome | BadRow, form: str) -> st
 
 
 def _reply(outcome: Outcome) -> str:
+    if outcome.quote:
+        return passage_text(outcome.quote)
     main, *others = outcome.judgements
     return reply_text(main, screenshot=outcome.read is not None, several=bool(others))
 

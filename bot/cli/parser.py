@@ -6,6 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from bot.cli.training import arguments as training
+from bot.cli.verdict_arguments import add_acts
 from bot.files.dates import parse_time
 
 _EXAMPLES = """\
@@ -55,7 +56,9 @@ def build() -> argparse.ArgumentParser:
     command("doctor", "doctor:doctor", "say what is wrong with this set-up")
     command("pause", "operate:pause", "stop taking requests on every platform")
     command("resume", "operate:resume", "take requests again")
-    _drafts(command("drafts", "operate:drafts", "list, approve or reject what waits to go to X"))
+    _drafts(command("drafts", "operate:drafts", "list, edit, approve or reject drafts for X"))
+    acts = command("verdict", "verdict:verdict", "approve, correct or withdraw a stored check")
+    add_acts(acts, _common)
     _export(command("export", "archive:export", "write stored checks to a file"))
     _serve(command("serve", "pages:serve", "serve the checks as web pages, to read and share"))
     unpublish = command("unpublish", "pages:unpublish", "remove a page; a saved check goes with it")
@@ -115,6 +118,11 @@ def _drafts(parser: argparse.ArgumentParser) -> None:
     for name, purpose in (("approve", "send these drafts"), ("reject", "never send these drafts")):
         decision = decisions.add_parser(name, help=purpose, parents=[_common()])
         decision.add_argument("ids", type=_id, nargs="+", metavar="ID")
+    edit = decisions.add_parser("edit", help="reword a reply or a post", parents=[_common()])
+    edit.add_argument("id", type=_id, metavar="ID")
+    edit.add_argument(
+        "text", nargs="?", metavar="TEXT", help="- reads standard input; default: open $EDITOR"
+    )
 
 
 def _export(parser: argparse.ArgumentParser) -> None:

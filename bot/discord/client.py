@@ -1,6 +1,7 @@
 """The Discord client: it connects, registers the commands and hands events on."""
 
 import logging
+import zlib
 
 import discord
 from discord import app_commands
@@ -8,7 +9,7 @@ from discord import app_commands
 from bot.court.interfaces import DiscordCourt
 from bot.court.types import TryLater
 from bot.discord.base import BaseBot
-from bot.discord.commands import asking, members, moderators
+from bot.discord.commands import asking, finding, members, moderators
 from bot.discord.delivery import Address, reply
 from bot.discord.invite import invite_url
 from bot.discord.render import messages
@@ -33,7 +34,12 @@ class CourtBot(BaseBot):
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
         )
         self.tree.error(report)
-        for command in (*asking.COMMANDS, *members.COMMANDS, *moderators.COMMANDS):
+        for command in (
+            *asking.COMMANDS,
+            *finding.COMMANDS,
+            *members.COMMANDS,
+            *moderators.COMMANDS,
+        ):
             self.tree.add_command(command)
         self.add_dynamic_items(Press)
 
@@ -56,5 +62,6 @@ class CourtBot(BaseBot):
         """Put one of X's drafts before the operators. Raises if it did not get there."""
         if self.user is None or self.is_closed():
             raise TryLater("not connected to Discord")
+        version = zlib.crc32(f"{draft.created}{draft.text}".encode())
         to = Address(self.settings.operator_channel)
-        await reply(self, to, messages.draft(draft), f"d{draft.id}-{draft.created:%H%M%S}")
+        await reply(self, to, messages.draft(draft), f"d{draft.id}-{version:08x}")

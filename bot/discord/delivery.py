@@ -12,7 +12,7 @@ import discord
 from cachetools import TTLCache
 
 from bot.court.interfaces import ChatCourt
-from bot.court.types import Answer, Notice, Request, Route, TryLater, Undeliverable
+from bot.court.types import Answer, Dispute, Notice, Request, Route, TryLater, Undeliverable
 from bot.discord.render import messages
 from bot.discord.render.messages import CANNOT_SEE, Message
 
@@ -103,8 +103,7 @@ class DiscordAdapter:
         try:
             if isinstance(notice.body, Answer):
                 return await self._answer_reopening(notice, notice.body)
-            await self._announce(notice)
-            return None
+            return await self._announce(notice)
         except discord.HTTPException as error:
             # A locked thread or a lost permission may pass, and a later correction must land.
             shut_out = error.code == _ARCHIVED or error.status == 403
@@ -132,7 +131,7 @@ class DiscordAdapter:
 
     async def _answer(self, notice: Notice, answer: Answer) -> str:
         to, message = Address.read(notice.to.id), messages.answer(answer)
-        if to.blind and not answer.cards and answer.verdict:
+        if to.blind and not (answer.cards or answer.quote) and answer.verdict:
             message = Message(CANNOT_SEE)
         message = replace(message, content=f"{message.content} {to.about}".strip())
         if answer.replaces == _PRIVATE:
@@ -166,7 +165,9 @@ class DiscordAdapter:
         late = replace(message, content=f"<@{asker}> asked a while ago. {message.content}".strip())
         return await self._send(notice, await self._dm(asker) if request.private else to, late)
 
-    async def _announce(self, notice: Notice) -> None:
+    async def _announce(self, notice: Notice) -> str | None:
+        if isinstance(notice.body, Dispute) and (review := notice.body.replaces):
+            return await self._edit(*map(int, review.split("/")), message=messages.render(notice))
         match notice.to.route:
             case Route.DM:
                 to = await self._dm(int(notice.to.id))
@@ -174,8 +175,7 @@ class DiscordAdapter:
                 to = Address(int(notice.to.id))
             case _:
                 to = Address(self._operator_channel)
-        if to.channel:
-            await self._send(notice, to, messages.render(notice))
+        return await self._send(notice, to, messages.render(notice)) if to.channel else None
 
     async def _send(self, notice: Notice, to: Address, message: Message) -> str:
         mark = f"ref {zlib.crc32(notice.nonce.encode()):08x}"

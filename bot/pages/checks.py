@@ -50,6 +50,11 @@ class Check:
         return self.card.platform not in OWN_PLATFORMS
 
     @property
+    def edited(self) -> bool:
+        """Whether a person's word on it is the publisher's."""
+        return not self.local or bool(self.card.override and self.card.override.editor)
+
+    @property
     def saved(self) -> bool:
         return self.card.platform == SAVED
 
@@ -65,7 +70,7 @@ class Check:
 
     @property
     def reviewer(self) -> str:
-        return "one server's moderators" if self.local else "an editor"
+        return "an editor" if self.edited else "one server's moderators"
 
     @property
     def basis(self) -> str:

@@ -57,7 +57,7 @@ def templates(settings: Settings) -> Environment:
 def _review(check: Check, settings: Settings) -> dict[str, Any] | None:
     """A server's moderators sign for themselves. Like the page, it names no member's link."""
     pages = settings.pages
-    author = "The moderators of a Discord server" if check.local else pages.publisher
+    author = pages.publisher if check.edited else "The moderators of a Discord server"
     if not (review := claim_review(linked(check.card, pages), author)):
         return None
     # The numbers of checks run on through private ones, and would count them.

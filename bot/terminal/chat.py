@@ -1,12 +1,14 @@
 """The chat that `claimcourt run` opens with no token: the same court, asked from a keyboard."""
 
 import asyncio
+import datetime as dt
 import sys
 import time
 import uuid
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from bot.court.admission import PER_MINUTE
 from bot.court.interfaces import ChatCourt
@@ -23,10 +25,13 @@ from bot.court.types import (
     Update,
     Viewer,
 )
+from bot.explaining import explanation
 from bot.terminal import render
 from bot.terminal.printing import printable
+from pipeline.conversation.types import FOLLOW_UPS
 from pipeline.exfake.shipped import shipped_rulings
 from pipeline.limits import Refused
+from storage.catalogue import Audience, Query
 from storage.database import StorageError
 
 PLATFORM = "terminal"
@@ -34,13 +39,18 @@ YOU = Viewer(Person(PLATFORM, "you"), server=PLATFORM, moderator=True)
 
 _OPENERS = ("turbine", "measles vaccine", "5G")
 """The shipped rulings offered first: three that time does not change, about no person."""
+_ROWS = 10
 _HELP = """\
 Type a claim or paste a link. You follow every claim that you ask about, so later looks and
-corrections show up here, or when you next start the chat.
+corrections show up here, or when you next start the chat. After an answer, ask "why?",
+"source?" or "what about the other side?".
 
   /examples                 rulings that are known from the start
   /evidence [NUMBER]        the scores and decisive words behind an answer
   /history [WORDS]          search earlier checks
+  /search WORDS             search checks and rulings
+  /more                     the next page of either
+  /trending                 the most-asked claims of the week
   /legitimacy NAME          a public figure's or a site's record
   /subscribe person NAME    hear of new rulings on a person; or: /subscribe topic WORDS
   /subscriptions            what you follow; end one with /unsubscribe NUMBER
@@ -58,10 +68,14 @@ class Chat:
         self._asked: deque[float] = deque(maxlen=PER_MINUTE)
         self._prompting = False
         self._unread = False
+        self._next: Callable[[], Awaitable[str]] | None = None
         self._commands: dict[str, Callable[[str], Awaitable[str]]] = {
             "/examples": self._examples,
             "/evidence": self._evidence,
             "/history": self._history,
+            "/search": self._search,
+            "/more": self._more,
+            "/trending": self._trending,
             "/legitimacy": self._legitimacy,
             "/subscribe": self._subscribe,
             "/subscriptions": self._subscriptions,
@@ -106,8 +120,23 @@ class Chat:
             self._show(await command(rest.strip()))
         elif word.startswith("/") and word.lower() != "/check":
             self._show(_HELP)
+        elif word.lower() == "/check":
+            await self._ask(rest)
+        elif line in _EXAMPLES:
+            await self._ask(_EXAMPLES[line])
+        elif explained := await self._explained(line):
+            self._show(explained)
         elif line:
-            await self._ask(rest if word.lower() == "/check" else _EXAMPLES.get(line, line))
+            await self._ask(line)
+
+    async def _explained(self, line: str) -> str:
+        """Empty unless the line asks about the last answer."""
+        followups, request = self._court.followups, Request("", YOU, line)
+        ids = await followups.latest(request)
+        if not ids or (intent := await followups.intent(line)) not in FOLLOW_UPS:
+            return ""
+        cards = await followups.cards(request, ids)
+        return "\n\n".join(render.explanation_text(explanation(card, intent)) for card in cards)
 
     async def _ask(self, text: str) -> None:
         # A pipe is faster than anyone may ask, and cannot try again as a person would.
@@ -145,10 +174,28 @@ class Chat:
             raise Refused("Check a claim first.")
         return render.grounds_text(await self._court.cards.grounds(card, YOU))
 
-    async def _history(self, words: str) -> str:
-        cards = await self._court.cards.search(YOU, words)
-        found = (f"#{card.id} {render.summary(card.judgement)}" for card in cards)
-        return "\n".join(found) or "No checks found."
+    async def _history(self, words: str, offset: int = 0) -> str:
+        cards = await self._court.cards.search(YOU, words, limit=_ROWS + 1, offset=offset)
+        self._next = partial(self._history, words, offset + _ROWS) if cards[_ROWS:] else None
+        return self._paged(render.found_text(cards[:_ROWS]) or "No checks found.")
+
+    async def _search(self, words: str, offset: int = 0) -> str:
+        found = await self._court.cards.find(Audience(YOU), Query(words), _ROWS + 1, offset)
+        checks, rulings = found
+        more = checks[_ROWS:] or rulings[_ROWS:]
+        self._next = partial(self._search, words, offset + _ROWS) if more else None
+        return self._paged(render.found_text(checks[:_ROWS], rulings[:_ROWS]) or "Nothing matches.")
+
+    def _paged(self, text: str) -> str:
+        return f"{text}\n/more shows the next page." if self._next else text
+
+    async def _more(self, _: str) -> str:
+        return await self._next() if self._next else "There is no more to show."
+
+    async def _trending(self, _: str) -> str:
+        since = self._court.clock() - dt.timedelta(days=7)
+        trends = await self._court.cards.trending(Audience(YOU), since, _ROWS)
+        return render.found_text(card for card, _ in trends) or "Nothing was asked this week."
 
     async def _legitimacy(self, name: str) -> str:
         if not name:

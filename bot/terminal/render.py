@@ -14,9 +14,11 @@ from bot.court.types import (
     History,
     NewRuling,
     Outcome,
+    Override,
     Status,
     Update,
 )
+from bot.explaining import Explanation
 from bot.terminal.printing import printable
 from pipeline.exfake.labels import WHOLE
 from pipeline.exfake.near import near, told
@@ -29,12 +31,13 @@ _ROLES = {"fact-check": "Fact-check", "official": "Official", "for": "For", "aga
 
 
 def outcome_text(outcome: Outcome) -> str:
-    return _paragraphs([_read(outcome.read), *map(judgement_text, outcome.judgements)])
+    judgements = map(judgement_text, outcome.judgements)
+    return _paragraphs([_read(outcome.read), *judgements, _passage(outcome.quote)])
 
 
 def answer_text(answer: Answer, now: dt.datetime) -> str:
     cards = (card_text(card, now) for card in answer.cards)
-    return _paragraphs([_read(answer.read), *cards, _wrapped(answer.note)])
+    return _paragraphs([_read(answer.read), *cards, _wrapped(answer.note), _passage(answer.quote)])
 
 
 def judgement_text(judgement: Judgement) -> str:
@@ -55,6 +58,8 @@ def _with_confidence(judgement: Judgement, confidence: str) -> str:
 
 
 def card_text(card: Card, now: dt.datetime) -> str:
+    if card.override:
+        return _overruled(card, card.override)
     looks = [(look.time, look.confidence if look.rating else None) for look in card.timeline]
     coming = f"in {wording.span(card.next_look - now)}" if card.next_look else None
     timeline = wording.timeline(looks, coming) if looks else wording.confidence(card.judgement)
@@ -69,9 +74,43 @@ def update_text(update: Update, now: dt.datetime) -> str:
         news = f"Correction: #{card.id} was called {_WAS[update.previous.verdict]}."
     elif update.cause is Cause.RULING:
         news = f"Update: a fact-checker has ruled on #{card.id}."
+    elif update.cause is Cause.MODERATOR:
+        news = f"Update: a person has acted on #{card.id}."
     else:
         news = f"Update: new evidence on #{card.id}."
     return _lines([news, card_text(card, now)])
+
+
+def explanation_text(answer: Explanation) -> str:
+    card = answer.card
+    head = [_titled(card, f"{answer.heading}: "), _wrapped(answer.lead)]
+    points = (
+        _lines([printable(role), *(_wrapped(text, 2) for text in _citing(p.line for p in alike))])
+        for role, alike in groupby(answer.points, lambda point: point.role)
+    )
+    return _paragraphs([*head, _lines(points)])
+
+
+def review_text(
+    card: Card,
+    lines: Iterable[Line],
+    struck: Iterable[Line],
+    disputes: Iterable[tuple[str, str | None]],
+) -> str:
+    """What an editor needs before acting. `disputes` are each one's reason and source."""
+    entries = [
+        *(_entry(f"Line {number}", _citing([line])) for number, line in enumerate(lines, 1)),
+        *(_entry("Struck", [line.url or _cited(line)]) for line in struck),
+        *(_entry("Disputed", [reason, source or ""]) for reason, source in disputes),
+        _entry("Approved", ["Yes." if card.approved else "No, so it has no ClaimReview."]),
+    ]
+    decision = _decision(card.override) if card.override else ""
+    return _paragraphs([_titled(card), _lines([decision, *entries])])
+
+
+def found_text(checks: Iterable[Card], rulings: Iterable[FactCheck] = ()) -> str:
+    rows = [f"#{card.id} {summary(card.judgement)}" for card in checks]
+    return _lines([*rows, *(_entry("Ruling", _rated(each)) for each in rulings)])
 
 
 def ruling_text(ruling: NewRuling) -> str:
@@ -130,6 +169,26 @@ def status_text(status: Status) -> str:
         "Platforms": list(status.notes),
     }
     return _lines(_entry(heading, texts) for heading, texts in entries.items() if texts)
+
+
+def _titled(card: Card, opening: str = "") -> str:
+    head = printable(f"#{card.id} {opening}{wording.title(card)}")
+    return _lines([head, _wrapped(wording.quotation(card.judgement.claim))])
+
+
+def _overruled(card: Card, override: Override) -> str:
+    sides = [_entry(side.heading, _citing(side.lines)) for side in wording.sides(card.judgement)]
+    found = _lines(["The evidence, as the bot found it:", *sides]) if override.rating else ""
+    return _paragraphs([_titled(card), _decision(override), found])
+
+
+def _decision(override: Override) -> str:
+    when = f"{wording.day(override.time.date())}{wording.scope(override)}"
+    return _entry("Reason", [f"{override.reason} [{when}]", override.source or ""])
+
+
+def _passage(line: Line | None) -> str:
+    return _entry("Passage", _citing([line])) if line else ""
 
 
 def _ruling(judgement: Judgement) -> str:

@@ -47,7 +47,10 @@ class Drafter:
         key = f"reply:{mention.id}"
         async with self._court.x_store.transaction():
             if card:
-                await self._drafts.outdate(key, f"{wording.label(card.judgement)} ·")
+                opening = (
+                    wording.title(card) if card.override else f"{wording.label(card.judgement)} ·"
+                )
+                await self._drafts.outdate(key, opening)
             await self._add(key, Kind.REPLY, text, card, mention.person, mention.id)
 
     async def confirm(self, key: str, person: str, text: str) -> None:
@@ -68,17 +71,19 @@ class Drafter:
         if mention is None:
             return
         if not answer.cards:
-            await self.reply(mention, render.note_text(answer.note or ""))
+            quote, note = answer.quote, answer.note or ""
+            await self.reply(
+                mention, render.passage_text(quote) if quote else render.note_text(note)
+            )
             return
         card = answer.cards[0]
-        text = render.reply_text(
-            card.judgement,
-            screenshot=answer.read is not None,
-            several=len(answer.cards) > 1,
-            page=card.url,
+        text = render.card_reply(
+            card, screenshot=answer.read is not None, several=len(answer.cards) > 1
         )
         async with self._court.x_store.transaction():
-            await self.reply(mention, text, card)
+            # An unsent answer to "why?" is outdated with the verdict, and gives way to the new one.
+            for each in (mention, *await self._mentions.answered_with(card.id)):
+                await self.reply(each, text, card)
             for person in await self._mentions.set_card(mention.id, card.id):
                 if await self._mentions.wish(person) is Wish.FOLLOW:
                     await self.follow(person, card.id)
@@ -105,7 +110,10 @@ class Drafter:
         states = {"review": State.PENDING, "auto": State.APPROVED, "dry-run": State.DRY_RUN}
         state, now = states[self._settings.mode], self._court.clock()
         claim, card_id = (card.judgement.claim, card.id) if card else ("", None)
-        await self._file(Draft(key, kind, text, state, now, claim, person, mention, card_id))
+        rating = card.judgement.rating if card and not card.override else None
+        await self._file(
+            Draft(key, kind, text, state, now, claim, person, mention, card_id, rating=rating)
+        )
 
     async def _file(self, draft: Draft) -> None:
         if await self._drafts.add(draft) and draft.state is State.DRY_RUN:

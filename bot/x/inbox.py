@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from bot.court.admission import Busy
 from bot.court.interfaces import XCourt
-from bot.court.types import Request
+from bot.court.types import Card, Request
+from bot.explaining import explanation
 from bot.x import render
 from bot.x.client import Identity, XClient
 from bot.x.commands import DAY, IN_PUBLIC, Command, Commands, command_in
@@ -14,6 +15,7 @@ from bot.x.drafting import Drafter, viewer
 from bot.x.locating import Located, Locator, linked_posts, pointed_to
 from bot.x.posts import XPost
 from bot.x.trouble import Wait
+from pipeline.conversation.types import FOLLOW_UPS, Intent
 from pipeline.limits import Refused
 from storage.limits import Limit
 from storage.xmentions import Mention, Wish
@@ -94,7 +96,12 @@ class Inbox:
             )
             return
         # "Thanks", said to the bot's reply, holds its handle without asking it anything.
-        summoned = me.handle.lower() in post.typed or command is Command.AGAIN
+        locator = Locator(me.handle, self._client.look_up, self._court.workers)
+        intent = Intent.NONE
+        if post.parent_author == me.id and targets == [post.parent] and not command:
+            intent = await self._court.followups.intent(locator.words_of(post))
+        asks = command is Command.AGAIN or intent is not Intent.NONE
+        summoned = me.handle.lower() in post.typed or asks
         edited = any(m.id != post.id for m in await self._mentions.versions(post.original))
         stale = self._court.clock() - post.time > DAY
         if not summoned or edited or stale or await self._mentions.wish(post.author) is Wish.STOP:
@@ -106,15 +113,21 @@ class Inbox:
             await self._leave_unanswered(mention)
             return
         try:
-            await self._ask(mention, post, me)
+            if intent in FOLLOW_UPS:
+                await self._explain(mention, intent)
+            elif intent is Intent.QUESTION:
+                await self._ask(mention, post, Located(post, locator.words_of(post)), me)
+            else:
+                await self._ask(mention, post, await locator.locate(post), me)
         except Busy:
             raise
         except Refused as refusal:
             await self._mentions.add(mention, {}, self._court.clock().date())
             await self._drafter.reply(mention, render.note_text(str(refusal)))
 
-    async def _ask(self, mention: Mention, post: XPost, me: Identity) -> None:
-        found = await Locator(me.handle, self._client.look_up, self._court.workers).locate(post)
+    async def _ask(
+        self, mention: Mention, post: XPost, found: Located | None, me: Identity
+    ) -> None:
         if found is None:
             raise Refused("I cannot see that post. It may be deleted or protected.")
         if found.post.author == me.id:
@@ -128,12 +141,21 @@ class Inbox:
 
     async def _say_again(self, mention: Mention, own: XPost) -> None:
         """The bot's own words are never a claim: asking under them asks how the check stands."""
-        id = await self._drafts.card_posted_as(own.id)
+        card = await self._card_under(mention, own.id)
+        await self._drafter.reply(mention, render.card_reply(card), card)
+
+    async def _explain(self, mention: Mention, intent: Intent) -> None:
+        card = await self._card_under(mention, mention.under)
+        await self._drafter.reply(mention, render.explanation_text(explanation(card, intent)), card)
+
+    async def _card_under(self, mention: Mention, own: str) -> Card:
+        """The check that one of the bot's posts showed, which becomes this mention's too."""
+        id = await self._drafts.card_posted_as(own)
         if id is None:
             raise Refused("I have no check under this post. Mention me under the claim itself.")
         card = await self._court.cards.get(id, viewer(mention.person))
         await self._mentions.add(replace(mention, card=id), {}, self._court.clock().date())
-        await self._drafter.reply(mention, render.reply_text(card.judgement), card)
+        return card
 
     async def _over_limit(self, mention: Mention) -> bool:
         def answered(others: list[Mention]) -> int:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bot import wording
 from bot.court.types import Card, Cause, History, Update
+from bot.explaining import SOURCES, Explanation
 from bot.x.text import LIMIT, defused, is_link, weight
 from pipeline.exfake import labels
 from pipeline.exfake.near import disagree, is_exact, near, told
@@ -62,6 +63,46 @@ def reply_text(
     return "\n".join(lines + closing + source)
 
 
+def card_reply(card: Card, *, screenshot: bool = False, several: bool = False) -> str:
+    """A stored check's reply. Under a person's decision, their reason stands for the sides."""
+    if not (override := card.override):
+        return reply_text(card.judgement, screenshot=screenshot, several=several, page=card.url)
+    head = [wording.title(card), _claim(card.judgement, 70)]
+    links = [url for url in (override.source, card.url) if url and _citable(url)]
+    return "\n".join([*head, _quote(override.reason, _left([*head, "", *links])), *links])
+
+
+def explanation_text(answer: Explanation) -> str:
+    """The verdict, what there is to say, and one quotation or as many as three sources."""
+    head, points = [_line(wording.title(answer.card), 130)], answer.points
+    urls = [line.url for _, line in points if line.url and _citable(line.url)]
+    page = [url for url in [answer.card.url] if url and is_link(url)]
+    if answer.heading == SOURCES and urls:
+        links = [*dict.fromkeys(urls)][:3] + page
+        return "\n".join([*head, _line(answer.lead, _left([*head, "", *links])), *links])
+    links = [url for url in urls[:1] if url == points[0].line.url] + page
+    if not (points and answer.restates):
+        head.append(_line(answer.lead, _left([*head, "", *links]) - (100 if points else 0)))
+    for role, line in points[:1]:
+        said = f"{_line(role, 50)}: "
+        quoted = _quote(line.text, _left([*head, said, *links]))
+        head += [said + quoted] if _left([*head, said + quoted, *links]) >= 0 else []
+    return "\n".join(filter(None, [*head, *links]))
+
+
+def passage_text(line: Line) -> str:
+    """The answer to an open question."""
+    head = "The closest passage that I found. I have not checked it."
+    source = line.url if line.url and _citable(line.url) else _line(line.source, 40)
+    quoted = wording.quotation(line.text, lambda text: _quote(text, _left([head, "“”", source])))
+    return "\n".join([head, quoted, source])
+
+
+def is_quote(url: str) -> bool:
+    """A link to a post would be a quote, which notifies its author and which X refuses."""
+    return bool(re.match(r"https?://(?:\w+\.)?(?:x|twitter)\.com/.*/status", url, re.IGNORECASE))
+
+
 def note_text(note: str) -> str:
     """A reply that has no verdict, such as "Could not read that link"."""
     return _line(note, ROOM) or "No claim to check."
@@ -70,8 +111,11 @@ def note_text(note: str) -> str:
 def post_text(update: Update) -> str:
     """A later look, for the bot's own timeline, where the claim is not in sight."""
     judgement = update.card.judgement
-    head = f"{_news(update)}: {wording.headline(judgement)}"
-    return "\n".join([_line(head, 140), _claim(judgement, 100), *_source(judgement)])
+    head = f"{_news(update)}: {wording.title(update.card)}"
+    source = _source(judgement)
+    if override := update.card.override:
+        source = [url for url in [override.source] if url and _citable(url)]
+    return "\n".join([_line(head, 140), _claim(judgement, 100), *source])
 
 
 def update_text(update: Update) -> str:
@@ -81,7 +125,7 @@ def update_text(update: Update) -> str:
 def card_text(card: Card) -> str:
     """The whole card, for a direct message."""
     judgement = card.judgement
-    parts = [f"{_line(wording.headline(judgement), 200)}\n{_claim(judgement, 500)}"]
+    parts = [f"{_line(wording.title(card), 200)}\n{_claim(judgement, 500)}"]
     if card.override:
         parts.append(f"A person reviewed this verdict: {_line(card.override.reason, 300)}")
     parts += [_pointer(match, 700) for match in near(judgement.matches)]
@@ -201,9 +245,7 @@ def _cited(line: Line) -> str:
 
 
 def _citable(url: str) -> bool:
-    """A link to a post would be a quote, which notifies its author and which X refuses."""
-    quote = re.match(r"https?://(?:\w+\.)?(?:x|twitter)\.com/.*/status", url, re.IGNORECASE)
-    return not quote and is_link(url)
+    return not is_quote(url) and is_link(url)
 
 
 def _claim(judgement: Judgement, room: int) -> str:

@@ -5,9 +5,9 @@ import pkgutil
 from pathlib import Path
 from typing import Any
 
-WEIGHTS = ("claims", "matching", "sites", "kinds", "reader", "defense", "decision")
+WEIGHTS = ("claims", "followups", "matching", "sites", "kinds", "reader", "defense", "decision")
 MEASURES = (
-    *("claims", "matching", "source", "replay"),
+    *("claims", "followups", "matching", "source", "replay"),
     *("reader", "judge", "histories", "others", "ablations", "writers"),
 )
 

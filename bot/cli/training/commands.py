@@ -21,7 +21,7 @@ from pipeline.evaluation.explanations import Ask, Write
 from pipeline.evaluation.plots import draw
 from pipeline.limits import Refused
 from pipeline.models import WEIGHTS, Models
-from pipeline.training import classifier, corpora, decision, kinds, paper, reader
+from pipeline.training import classifier, corpora, decision, followups, kinds, paper, reader
 from pipeline.training.cases import study
 from pipeline.training.lessons import lessons
 from pipeline.training.sites import write_ratings
@@ -42,6 +42,8 @@ def run_train(args: argparse.Namespace) -> int:
     models = _models(args, settings, args.out)
     if "claims" in args.only:
         train_worthiness(args.data, args.out, models)
+    if "followups" in args.only:
+        print(followups.train(args.out, models))
     if "matching" in args.only:
         exfake.train(args.data, args.out, models)
     if "sites" in args.only:
@@ -74,6 +76,8 @@ def _tables(args: argparse.Namespace, settings: Settings) -> Iterator[Table]:
     models = _models(args, settings, args.weights or WEIGHTS)
     if "claims" in only:
         yield worthiness.measure(data, models)
+    if "followups" in only:
+        yield followups.measure(data, models)
     for name in ("matching", "source", "replay"):
         if name in only:
             yield from getattr(exfake, name)(data, models)

@@ -9,12 +9,13 @@ from discord import app_commands
 
 from bot.court.types import Request
 from bot.discord.base import BaseBot
-from bot.discord.commands import incoming
+from bot.discord.commands import followups, incoming
 from bot.discord.delivery import Address, reply
 from bot.discord.render.messages import CANNOT_SEE, Message
 from bot.discord.views.errors import explain
 from bot.discord.views.people import Commands, Interaction, User, viewer
 from pipeline.claims.links import links_in
+from pipeline.conversation.types import Intent
 from pipeline.limits import Refused
 
 log = logging.getLogger("bot.discord.asking")
@@ -60,10 +61,12 @@ async def _submit(interaction: Interaction, request: Request) -> None:
 
 
 async def on_message(bot: BaseBot, message: discord.Message) -> None:
-    if message.author.bot or message.is_system() or not _addressed(bot, message):
+    if message.author.bot or message.is_system():
+        return
+    if not (_addressed(bot, message) or followups.answered(message, bot.id)):
         return
     try:
-        if (answer := await _answer(bot, message)) is None:
+        if (answer := await _respond(bot, message)) is None:
             return
     except Exception as error:
         answer = Message(explain(error))
@@ -80,6 +83,15 @@ def _addressed(bot: BaseBot, message: discord.Message) -> bool:
     if message.guild is None:
         return isinstance(message.channel, discord.DMChannel)
     return incoming.mentions(message, bot.id)
+
+
+async def _respond(bot: BaseBot, message: discord.Message) -> Message | None:
+    """A mere reply to the bot, such as "thanks", is answered only if it asks something."""
+    blank = _request(message.id, message.author, message.guild, message.channel)
+    intent, explained = await followups.answer(bot, blank, message)
+    if explained or not (_addressed(bot, message) or intent is Intent.QUESTION):
+        return explained
+    return await _answer(bot, message)
 
 
 async def _answer(bot: BaseBot, message: discord.Message) -> Message | None:

@@ -40,6 +40,11 @@ def _own_roles(message: discord.Message) -> list[int]:
     return [role.id for role in member.roles if role.managed] if member else []
 
 
+def without_name(text: str, message: discord.Message, me: int) -> str:
+    names = "|".join([f"<@!?{me}>", *(f"<@&{role}>" for role in _own_roles(message))])
+    return re.sub(names, " ", text)
+
+
 async def in_full(mention: discord.Message) -> discord.Message:
     """The gateway may empty a message that names only the bot's role, as it does a parent."""
     if mention.content or mention.guild is None:
@@ -55,11 +60,10 @@ async def contents(request: Request, message: discord.Message, me: int) -> Reque
     parts: list[discord.Message | discord.MessageSnapshot] = [message, *message.message_snapshots]
     texts: list[str | None] = []
     images = []
-    names = "|".join([f"<@!?{me}>", *(f"<@&{role}>" for role in _own_roles(message))])
     for part in parts:
         # An embed beside text is only Discord's preview of a link in that text.
         embedded = [text for embed in part.embeds for text in (embed.title, embed.description)]
-        texts += [re.sub(names, " ", part.content)] if part.content else embedded
+        texts += [without_name(part.content, message, me)] if part.content else embedded
         for attachment in part.attachments:
             kind = attachment.content_type or ""
             if kind.startswith("image/"):

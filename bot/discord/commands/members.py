@@ -4,6 +4,7 @@ import asyncio
 import io
 import json
 import re
+from itertools import count
 from typing import Literal
 
 import discord
@@ -11,15 +12,17 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 
 from bot import wording
-from bot.court.types import Interest, Person
+from bot.court.types import Card, Interest, Person
 from bot.discord.render import chart, panels
 from bot.discord.render.markup import plain
-from bot.discord.render.messages import Button, panel
+from bot.discord.render.messages import Button, Message, panel
 from bot.discord.views import people
+from bot.discord.views.paging import show_pages
 from bot.discord.views.people import Interaction, begin, require_usable, show
 from pipeline.limits import Refused
 
 _EVERYTHING = "all"
+_ROWS, _BATCH = 10, 100
 
 
 @app_commands.command(name="help", description="How to ask, and how to read an answer")
@@ -92,14 +95,27 @@ async def subscriptions(interaction: Interaction) -> None:
 
 
 @app_commands.command(description="Search this server's past checks; in a DM, your own")
-@app_commands.describe(words="Words in the claim", mine="Only the checks that you asked for")
+@app_commands.describe(
+    words="Words in the claim", mine="Only the checks that you asked for", page="Start at this page"
+)
 async def history(
-    interaction: Interaction, words: Range[str, 1, 200] = "", mine: bool = False
+    interaction: Interaction,
+    words: Range[str, 1, 200] = "",
+    mine: bool = False,
+    page: Range[int, 1, 1000] = 1,
 ) -> None:
     viewer, cards = await begin(interaction), interaction.client.court.cards
-    found = await cards.search(viewer, words, mine=mine, limit=50)
-    seen = [card for card in found if mine or people.within_sight(interaction, card)]
-    await show(interaction, panels.checks(seen[:10]))
+
+    async def fetch(interaction: Interaction, page: int) -> tuple[Message, bool]:
+        seen: list[Card] = []
+        for offset in count(0, _BATCH):
+            found = await cards.search(viewer, words, mine=mine, limit=_BATCH, offset=offset)
+            seen += [card for card in found if mine or people.within_sight(interaction, card)]
+            if len(seen) > page * _ROWS or len(found) < _BATCH:
+                break
+        return panels.checks(seen[(page - 1) * _ROWS : page * _ROWS]), len(seen) > page * _ROWS
+
+    await show_pages(interaction, fetch, page)
 
 
 @app_commands.command(description="How a source's claims have held up: yours, or a public one's")

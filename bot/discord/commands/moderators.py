@@ -10,7 +10,7 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 
 from bot.discord.render import panels
-from bot.discord.views.forms import REASON_CHARS, show_amended
+from bot.discord.views.forms import DISMISSED, REASON_CHARS, ask_to_strike, show_amended
 from bot.discord.views.people import (
     Commands,
     Interaction,
@@ -111,6 +111,35 @@ async def withdraw(interaction: Interaction, check: Number, reason: Words) -> No
 async def restore(interaction: Interaction, check: Number, reason: Words) -> None:
     viewer, moderation = await begin(interaction), interaction.client.court.moderation
     await show_amended(interaction, await moderation.restore(viewer, check, reason))
+
+
+@verdict.command(description="Stand behind the bot's rating, until that changes")
+@app_commands.describe(check=_CHECK, approved="False takes an approval back")
+async def approve(interaction: Interaction, check: Number, approved: bool = True) -> None:
+    viewer, moderation = await begin(interaction), interaction.client.court.moderation
+    await moderation.approve(viewer, check, approved=approved)
+    await show(interaction, f"Check {check} is {'now' if approved else 'no longer'} approved.")
+
+
+@verdict.command(description="Set aside the source of one line, and judge the claim again")
+@app_commands.describe(check=_CHECK)
+async def strike(interaction: Interaction, check: Number) -> None:
+    await ask_to_strike(interaction, check)
+
+
+@verdict.command(description="Put back what was struck, and judge the claim again")
+@app_commands.describe(check=_CHECK, reason="Why; this goes in the audit log")
+async def reinstate(interaction: Interaction, check: Number, reason: Words) -> None:
+    viewer, striking = await begin(interaction), interaction.client.court.striking
+    await show_amended(interaction, await striking.reinstate(viewer, check, reason))
+
+
+@verdict.command(description="Close a check's disputes, and leave its verdict")
+@app_commands.describe(check=_CHECK, reason="Why; whoever disputed it is told")
+async def dismiss(interaction: Interaction, check: Number, reason: Words) -> None:
+    viewer, moderation = await begin(interaction), interaction.client.court.moderation
+    await moderation.dismiss(viewer, check, reason)
+    await show(interaction, DISMISSED)
 
 
 @app_commands.command(description="The latest disputes, corrections and changes of settings")

@@ -1,5 +1,6 @@
 """A verdict as an embed, within whatever share of a message it is given."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import discord
@@ -56,11 +57,13 @@ def weight(shown: discord.Embed) -> int:
 
 
 def title(card: Card) -> str:
-    if card.override is None:
-        return wording.headline(card.judgement)
-    if card.override.rating is None:
-        return "Verdict withdrawn by a moderator"
-    return f"{card.override.rating.label} · corrected by a moderator"
+    return wording.title(card)
+
+
+def numbers_on(embeds: Sequence[discord.Embed]) -> list[int]:
+    """The checks that one of the bot's own messages shows."""
+    found = (re.match(r"Check (\d+)", each.footer.text or "") for each in embeds)
+    return [int(number[1]) for number in found if number]
 
 
 def citation(line: Line, longest: int) -> str:
@@ -101,7 +104,8 @@ def _notes(card: Card, limit: int) -> Iterator[str]:
 def _override(override: Override, limit: int) -> str:
     source = link(override.source, longest=limit // 2)
     return (
-        f"**A person's decision for this server, {wording.day(override.time.date())}:** "
+        f"**A person's decision for this server{wording.scope(override)}, "
+        f"{wording.day(override.time.date())}:** "
         + f"{safe(override.reason, limit - size(source))} {source}".strip()
         + ("\nThe evidence below is as the bot found it." if override.rating else "")
     )
@@ -112,18 +116,18 @@ def _side(lines: Sequence[Line], room: int) -> str:
     shown: list[str] = []
     lines = lines[:4]
     for index, line in enumerate(lines):
-        tail = _credit(line, FIELD)
+        tail = credit(line, FIELD)
         if size(tail) + _LEAST_QUOTE > room:
             if shown:
                 continue
-            tail = _credit(line, 0)
+            tail = credit(line, 0)
         share = max(room // (len(lines) - index) - size(tail), _FAIR_QUOTE)
         shown.append(f"• {safe(line.text, min(share, room - size(tail) - 2))}{tail}")
         room -= size(shown[-1]) + 1
     return "\n".join(shown) or f"*{wording.NO_SUPPORT}*"
 
 
-def _credit(line: Line, longest: int) -> str:
+def credit(line: Line, longest: int) -> str:
     mark = " *(AI-written from the source)*" if line.generated else ""
     return f"{mark} {citation(line, longest)}".rstrip()
 

@@ -18,6 +18,14 @@ CANNOT_SEE = (
     "Discord does not let me read that message from here. Right-click or long-press it and "
     "choose Apps → Check this claim, or paste its text after my name."
 )
+_DID = {
+    "correct": "corrected the verdict",
+    "withdraw": "withdrew the verdict",
+    "restore": "restored the bot's own verdict",
+    "strike": "struck a source, and the claim was judged again",
+    "reinstate": "put back what was struck, and the claim was judged again",
+    "dismiss": "dismissed it, and the verdict stands",
+}
 
 
 class Button(NamedTuple):
@@ -64,13 +72,17 @@ def render(notice: Notice) -> Message:
         case NewRuling() as body:
             return new_ruling(body)
         case Dispute() as body:
-            return dispute(body)
+            return outcome(body) if notice.to.route is Route.DM else dispute(body)
         case Alert(text=text):
             return panel("For the operator", safe(text, 2000))
 
 
 def answer(answered: Answer) -> Message:
     read = (_screenshot(answered.read),) if answered.read else ()
+    if line := answered.quote:
+        quoted = f"> {safe(line.text, 1200)}\n{card.citation(line, 600)}"
+        passage = discord.Embed(description=quoted, colour=card.GREY)
+        return Message(safe(answered.note or "", 1000), (passage,))
     if not answered.cards:
         heading = {Verdict.NO_CLAIM: "No claim to check", Verdict.UNVERIFIED: "Unverified"}
         opening = f"**{heading[answered.verdict]}.** " if answered.verdict in heading else ""
@@ -93,7 +105,9 @@ def update(news: Update, route: Route) -> Message:
         (Rating.FALSE if before is Rating.PANTS_FIRE else before).label if before else "Unverified"
     )
     if now.override and now.override.rating is None:
-        opening = f"**Correction:** a moderator withdrew this verdict, which was {was}."
+        opening = (
+            f"**Correction:** {wording.who(now.override)} withdrew this verdict, which was {was}."
+        )
     elif news.correction:
         opening = f"**Correction:** this was {was}, and is now {is_now}."
     elif news.previous.verdict is not now.judgement.verdict:
@@ -101,7 +115,7 @@ def update(news: Update, route: Route) -> Message:
     elif news.cause is Cause.STEP:
         opening = f"**Looked again:** this is {'still ' if was == is_now else 'now '}{is_now}."
     else:
-        why = "a fact-checker has ruled" if news.cause is Cause.RULING else "a moderator has acted"
+        why = "a fact-checker has ruled" if news.cause is Cause.RULING else "a person has acted"
         opening = f"**Update:** {why}, and this is {is_now}."
     buttons = (unfollow(now.id),) if route is Route.DM else _controls(now)
     return Message(opening, (card.embed(now),), (buttons,))
@@ -124,12 +138,29 @@ def dispute(objection: Dispute) -> Message:
         description=f"From <@{objection.by.id}>\n> {safe(objection.reason, 1100)}",
         colour=card.GREY,
     ).add_field(name="Their source", value=link(objection.source) or "*None given.*")
+    if objection.decision:
+        return Message(f"**Closed.** {_decided(objection)}", (reason, card.embed(disputed, 3800)))
     buttons = (
         Button("Correct", "correct", disputed.id, discord.ButtonStyle.primary),
         Button("Withdraw", "withdraw", disputed.id, discord.ButtonStyle.danger),
+        Button("Strike a line", "strike", disputed.id),
+        Button("Dismiss", "dismiss", objection.id),
         *(() if disputed.private else (Button("Evidence", "evidence", disputed.id),)),
     )
     return Message("", (reason, card.embed(disputed, 3800)), (buttons,))
+
+
+def outcome(objection: Dispute) -> Message:
+    """For whoever disputed. It does not say which moderator decided."""
+    opening = f"**Your dispute of check {objection.card.id} is closed.** {_decided(objection)}"
+    return Message(opening, (card.embed(objection.card),))
+
+
+def _decided(objection: Dispute) -> str:
+    if (decision := objection.decision) is None:
+        return ""
+    did = f"{wording.who(decision).capitalize()} {_DID[decision.action]}"
+    return f"{did}.\n> {safe(decision.reason, 1100)}"
 
 
 def draft(proposed: Draft) -> Message:

@@ -19,7 +19,7 @@ from bot.court.types import (
     Status,
     Subscription,
 )
-from bot.discord.render import card
+from bot.discord.render import card, results
 from bot.discord.render.markup import emphasised, link, safe, size, within
 from bot.discord.render.messages import EMBEDS, Button, Message, panel
 
@@ -44,9 +44,10 @@ def introduction(bot: str, privacy_url: str) -> Message:
         "estimated from sources. An estimate can be wrong, so follow the links. With too little "
         "evidence I say Unverified, which does not mean false. I read English only.\n\n"
         "**Follow** sends you my later looks, **Evidence** shows my reasons, and **Dispute** "
-        "reports a mistake to the moderators.\n\n"
-        "**More**\n`/subscribe` `/unsubscribe` `/subscriptions` `/history` `/legitimacy` `/status`"
-        "\nModerators: `/settings` `/verdict` `/audit` `/pause` `/resume`\n"
+        "reports a mistake to the moderators. Reply to an answer with “why?”, “source?” or "
+        "“what about the other side?” to hear more.\n\n"
+        "**More**\n`/search` `/trending` `/history` `/subscribe` `/unsubscribe` `/subscriptions` "
+        "`/legitimacy` `/status`\nModerators: `/settings` `/verdict` `/audit` `/pause` `/resume`\n"
         f"`/mydata` exports or erases everything that I hold about you.{policy}",
     )
 
@@ -79,11 +80,7 @@ def _exhibit(exhibit: Exhibit) -> str:
 
 
 def checks(cards: Sequence[Card]) -> Message:
-    lines = (
-        f"**{each.id}** · {format_dt(each.asked, 'd')} · {safe(card.title(each), 120)}\n"
-        f"> {safe(each.judgement.claim, 220)}"
-        for each in cards
-    )
+    lines = map(results.row, cards)
     return panel("Past checks", within(lines, _TEXT) or "No check that you may see matches.")
 
 
@@ -166,11 +163,17 @@ def rules(chosen: ServerRules) -> Message:
 
 def audit(acts: Sequence[Act]) -> Message:
     lines = (
-        f"{format_dt(act.time)} · {f'<@{act.by}>' if act.by else 'someone since erased'} · "
+        f"{format_dt(act.time)} · {_actor(act.by)} · "
         f"**{act.action}**{f' check {act.card}' if act.card else ''} · {safe(act.detail, 200)}"
         for act in acts
     )
     return panel("Audit log", within(lines, _TEXT) or "Nothing has been changed or disputed.")
+
+
+def _actor(id: str | None) -> str:
+    if id is None:
+        return "someone since erased"
+    return "an editor, at the command line" if id == "editor" else f"<@{id}>"
 
 
 def status(now: Status, *, spending: bool, errors: bool) -> Message:

@@ -10,9 +10,16 @@ from discord import ui
 from bot.court.types import Interest, Route
 from bot.discord.render import messages, panels
 from bot.discord.views.errors import report
-from bot.discord.views.forms import CorrectionForm, DisputeForm, WithdrawalForm
+from bot.discord.views.forms import (
+    CorrectionForm,
+    DismissalForm,
+    DisputeForm,
+    WithdrawalForm,
+    ask_to_strike,
+)
 from bot.discord.views.people import Interaction, begin, require_moderator, require_operator, show
 from pipeline.limits import Refused
+from storage.xdrafts import Draft, State
 
 
 async def _follow(interaction: Interaction, card: int) -> None:
@@ -50,6 +57,11 @@ async def _withdraw(interaction: Interaction, card: int) -> None:
     await interaction.response.send_modal(WithdrawalForm(card))
 
 
+async def _dismiss(interaction: Interaction, dispute: int) -> None:
+    require_moderator(interaction)
+    await interaction.response.send_modal(DismissalForm(dispute))
+
+
 async def _join(interaction: Interaction, _: int) -> None:
     await interaction.client.court.histories.join(await begin(interaction))
     await show(
@@ -76,12 +88,23 @@ async def _decide(interaction: Interaction, draft: int, *, approve: bool) -> Non
         raise Refused("X is not set up on this bot.")
     await interaction.response.defer()
     decide = drafts.approve if approve else drafts.reject
-    decided = await decide(draft, f"{interaction.user.name} on Discord")
+    unseen = approve and _was_edited(interaction, await drafts.get(draft))
+    decided = not unseen and await decide(draft, f"{interaction.user.name} on Discord")
     current = await drafts.get(draft)
     shown = messages.draft(current) if current else messages.Message("This draft is gone.")
     await interaction.edit_original_response(**shown.fields())
-    if not decided:
+    if unseen:
+        await show(interaction, "That draft has been edited. Read it, and press again.")
+    elif not decided:
         await show(interaction, "That draft was no longer waiting, so nothing was changed.")
+
+
+def _was_edited(interaction: Interaction, draft: Draft | None) -> bool:
+    """Whether it waits with other words than those above the button."""
+    if not (draft and draft.state is State.PENDING and interaction.message):
+        return False
+    seen = [embed.description for embed in interaction.message.embeds]
+    return seen != [embed.description for embed in messages.draft(draft).embeds]
 
 
 _ACTIONS: dict[str, Callable[[Interaction, int], Awaitable[None]]] = {
@@ -91,6 +114,8 @@ _ACTIONS: dict[str, Callable[[Interaction, int], Awaitable[None]]] = {
     "dispute": _dispute,
     "correct": _correct,
     "withdraw": _withdraw,
+    "strike": ask_to_strike,
+    "dismiss": _dismiss,
     "join": _join,
     "leave": _leave,
     "erase": _erase,

@@ -32,12 +32,15 @@ def viewer(user: User, guild: discord.Guild | None) -> Viewer:
 
 def within_sight(interaction: Interaction, card: Card) -> bool:
     """A check made in a staff channel is public only to those who can read that channel."""
+    # The court gives a private check to its asker alone.
+    return card.private or not card.channel or can_read(interaction, int(card.channel))
+
+
+def can_read(interaction: Interaction, id: int) -> bool:
     user = interaction.user
-    if card.private or not card.channel or not isinstance(user, discord.Member):
-        return True  # the court gives these to their asker alone
-    if int(card.channel) == interaction.channel_id:
+    if id == interaction.channel_id or not isinstance(user, discord.Member):
         return True
-    if (channel := user.guild.get_channel_or_thread(int(card.channel))) is None:
+    if (channel := user.guild.get_channel_or_thread(id)) is None:
         return powers(user).manage_guild
     allowed = channel.permissions_for(user)
     closed = isinstance(channel, discord.Thread) and channel.is_private()

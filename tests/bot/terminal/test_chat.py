@@ -84,3 +84,14 @@ def test_nothing_that_people_wrote_can_drive_the_terminal(text):
     answer = Answer(Request("k", YOU, text), (Card(1, judgement, now),), note=text, read=text)
     shown = render.answer_text(answer, now).replace("\n", "")
     assert "\u202e" not in shown and "Cc" not in map(unicodedata.category, shown)
+
+
+async def test_the_last_answer_can_be_asked_about_and_searched_for(court, capsys):
+    asked = ("why?", "1", "source?", "How tall is Elmtown's town hall?", "/search turbines")
+    out, _ = await talk(court, capsys, *asked, "/more", "/trending")
+    for text in (
+        *("To ask about a check", "#1 Sources: Pants on Fire", "politifact.com", "I check claims"),
+        *("#1 Pants on Fire · Wind", "Ruling", "no more", "#1 Pants on Fire · Wind"),
+    ):
+        assert text in out
+        out = out.partition(text)[2]

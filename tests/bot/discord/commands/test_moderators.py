@@ -26,6 +26,10 @@ async def test_members_are_refused_even_where_a_server_shows_them_the_commands(w
         "verdict correct": {"check": check, "rating": "true", **WHY},
         "verdict withdraw": {"check": check, **WHY},
         "verdict restore": {"check": check, **WHY},
+        "verdict approve": {"check": check},
+        "verdict strike": {"check": check},
+        "verdict reinstate": {"check": check, **WHY},
+        "verdict dismiss": {"check": check, **WHY},
         "audit": {},
         "pause": {},
         "resume": {},
@@ -248,3 +252,40 @@ async def test_a_flood_of_refused_mentions_does_not_make_the_bot_flood_too(world
     assert "paused" in (await world.ask(RATED, world.bob)).content
     world.clock.advance(seconds=61)
     assert "paused" in (await world.ask(RATED)).content
+
+
+async def test_a_dismissal_shows_on_the_review_message_and_reaches_the_disputer(world):
+    review = await disputed(world, await world.ask(RATED))
+    await world.restart()
+    form = await world.mod.click(review, label="Dismiss")
+    await world.mod.submit_modal(form, {"reason": "The ruling stands, @everyone."})
+    (closed,) = world.said(world.staff)
+    assert closed.id == review.id and not closed.components
+    for message in (closed, *world.dms(world.alice)):
+        assert "A moderator dismissed it" in message.content and "ruling stands" in message.content
+    assert "Your dispute" in world.dms(world.alice)[0].content
+
+
+async def test_a_line_is_struck_from_a_dispute_and_the_card_judged_again(world):
+    card = await world.ask(RATED)
+    await world.use(world.mod, "verdict approve", check=number(card))
+    assert "**approve** check" in text(await world.use(world.mod, "audit"))
+    form = await world.mod.click(await disputed(world, card), label="Strike a line")
+    await world.mod.submit_modal(form, {"line": ["0"], **WHY})
+    assert "struck 1 source" in text(world.general.last_message)
+    assert RULING not in text(world.general.last_message)
+    assert "struck a source" in world.staff.last_message.content
+    await world.use(world.mod, "verdict reinstate", check=number(card), **WHY)
+    assert RULING in text(world.general.last_message)
+
+
+async def test_nobody_approves_a_draft_that_was_edited_after_they_saw_it(world):
+    await world.restart(discord={"operators": [world.mod.id], "operator_channel": world.staff.id})
+    drafts = world.bot.drafts
+    await drafts.add(Draft("a", Kind.REPLY, "As drafted.", State.PENDING, world.clock()))
+    await world.bot.offer_draft(await drafts.get(1))
+    await drafts.edit(1, "As edited.", None)
+    for state in (State.PENDING, State.APPROVED):
+        await world.mod.click(world.staff.last_message, label="Approve")
+        assert (await drafts.get(1)).state is state
+        assert "As edited" in text(world.said(world.staff)[0])
