@@ -71,7 +71,7 @@ def _why(judgement: Judgement) -> tuple[str, list[Point]]:
     lead = " ".join(filter(None, [wording.note(judgement), _tally(judgement.passages)]))
     if judgement.rating is None:
         lead += " Unverified does not mean false."
-        points += _uncited(judgement.passages, points)
+        points += [*_uncited(judgement.passages, points), *_related(judgement)]
     return lead.strip() or "These lines decided it.", points
 
 

@@ -17,6 +17,8 @@ EXAMPLE = "I check claims. Send me one, such as “Wind turbine noise causes can
 QUOTED = "This is the closest passage that I found. I have not checked it."
 _UNANSWERED = "I found no passage that answers that."
 _NO_CHECK = "To ask about a check, reply to my answer."
+_UNMARKED = re.compile(r"(?:[Ww]h(?:at|o|ere|en|y|ich)|[Hh]ow)\b[^.,!?]{1,80}")
+"""Typed without its mark, a question can pass for a claim. The model says which this is."""
 _UNSEARCHABLE = re.compile(r"@|\b(?i:s?he|they|him|them)\b")
 """A member is never put to a search engine, and "how many did they close?" would find anything."""
 
@@ -29,10 +31,15 @@ class Questions:
     async def answered(
         self, text: str, parsed: ParsedRequest, as_of: dt.date | None = None
     ) -> ParsedRequest:
-        """`parsed` is what `text` was found to claim. Only one that claims nothing is changed."""
-        if parsed.assertions or parsed.read or parsed.verdict is not Verdict.NO_CLAIM:
+        """`parsed` is what `text` was found to claim. It stands unless `text` asks instead."""
+        unmarked = len(parsed.assertions) == 1 and _UNMARKED.fullmatch(text.strip())
+        if parsed.read or not (unmarked or parsed.verdict is Verdict.NO_CLAIM):
             return parsed
         intent = await self._workers.run(intent_of, text)
+        if unmarked:
+            if intent is not Intent.QUESTION:
+                return parsed
+            parsed = ParsedRequest(note=OPEN_QUESTION, verdict=Verdict.NO_CLAIM)
         if intent in FOLLOW_UPS:
             return replace(parsed, note=f"{_NO_CHECK} {EXAMPLE}")
         if intent is not Intent.QUESTION or _UNSEARCHABLE.search(text):

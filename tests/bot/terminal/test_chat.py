@@ -87,7 +87,7 @@ def test_nothing_that_people_wrote_can_drive_the_terminal(text):
 
 
 async def test_the_last_answer_can_be_asked_about_and_searched_for(court, capsys):
-    asked = ("why?", "1", "source?", "How tall is Elmtown's town hall?", "/search turbines")
+    asked = ("why?", "1", "source?", "what's the capital of Peru", "/search turbines")
     out, _ = await talk(court, capsys, *asked, "/more", "/trending")
     for text in (
         *("To ask about a check", "#1 Sources: Pants on Fire", "politifact.com", "I check claims"),

@@ -8,9 +8,11 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.court.types import Card, Cause, Look, Update
+from bot.court.types import Card, Cause, Look, Override, Update
+from bot.explaining import explanation
 from bot.x import render
 from bot.x.text import defused, has_link, weight
+from pipeline.conversation.types import FOLLOW_UPS
 from pipeline.types import Basis, FactCheck, Judgement, Line, Match, Rating, Relation, Verdict
 
 NOW = dt.datetime(2026, 3, 9, tzinfo=dt.UTC)
@@ -170,3 +172,15 @@ def test_any_update_fits_and_pings_nobody(judgement):
     assert weight(post) <= 280 and len(message) <= 10_000
     assert_harmless(post, judgement)
     assert_harmless(message, judgement)
+
+
+@given(
+    judgements,
+    lines,
+    st.none() | st.builds(Override, st.sampled_from(Rating), texts, st.just(NOW), st.just(PAPER)),
+)
+def test_every_answer_about_a_check_fits_and_mentions_nobody(judgement, line, override):
+    card = Card(1, judgement, NOW, override=override, url=AGENCY)
+    answers = [render.explanation_text(explanation(card, intent)) for intent in FOLLOW_UPS]
+    for text in (*answers, render.card_reply(card), render.passage_text(line)):
+        assert 0 < weight(text) <= render.ROOM and not re.search(r"[@＠]\w", text)
