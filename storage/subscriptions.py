@@ -79,9 +79,13 @@ class StoredSubscriptions:
         """True once for each ruling and destination, however often the ruling's page is edited."""
         added = await self._db.change(
             "INSERT OR IGNORE INTO announced VALUES (?, ?, ?)",
-            (url, f"{to.route}:{to.platform}:{to.id}", now.timestamp()),
+            (url, _address(to), now.timestamp()),
         )
         return bool(added)
+
+    async def announcements(self, to: Destination, since: dt.datetime) -> int:
+        sql = "SELECT count(*) FROM announced WHERE destination = ? AND time > ?"
+        return int((await self._db.fetch(sql, (_address(to), since.timestamp())))[0][0])
 
     async def _where(self, condition: str, *params: object) -> list[Subscription]:
         rows = await self._db.fetch(f"{_SELECT} WHERE {condition} ORDER BY 1", params)
@@ -97,3 +101,7 @@ class StoredSubscriptions:
             )
             for row in rows
         ]
+
+
+def _address(to: Destination) -> str:
+    return f"{to.route}:{to.platform}:{to.id}"

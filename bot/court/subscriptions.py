@@ -30,6 +30,8 @@ from storage.subscriptions import StoredSubscriptions
 MOST = 200
 """People and topics followed by one person, or by one server's channels. Checks expire anyway."""
 SUBJECT_CHARS = 80
+RULINGS_AN_HOUR = 5
+"""For one person or channel. A feed brings a day's or a week's rulings at once."""
 
 
 class Subscriptions:
@@ -121,10 +123,14 @@ class Subscriptions:
     async def announce_rulings(self, rulings: Sequence[tuple[FactCheck, str]]) -> None:
         """Each comes with its topic. Nobody is told of a ruling that predates their interest."""
         waiting = await self._stored.awaiting_rulings() if rulings else []
-        for check, topic in rulings:
+        hour_ago = self._clock() - dt.timedelta(hours=1)
+        newest = sorted(rulings, key=lambda each: each[0].published or dt.date.min, reverse=True)
+        for check, topic in newest:
             for subscription in waiting:
                 new = check.published and check.published >= subscription.since.date()
                 if not (new and _concerns(subscription, check, topic)):
+                    continue
+                if await self._stored.announcements(subscription.to, hour_ago) >= RULINGS_AN_HOUR:
                     continue
                 if await self._stored.first_announcement(check.url, subscription.to, self._clock()):
                     ruling = NewRuling(replace(check, text=None), subscription.subject)

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 import pytest
 from aiohttp import web as server
 
+from bot.court.subscriptions import RULINGS_AN_HOUR
 from bot.court.types import Interest, NewRuling
 from bot.evidence import bulk
 from bot.evidence.probes import probe
@@ -208,6 +209,20 @@ async def test_old_rulings_reopen_a_claim_once_and_are_no_news(
         assert len(reopened) == 1
         assert (await court.cards.search(BEN))[0].id == asked.id
         assert (await court.cards.search(BEN))[0].judgement.verdict is Verdict.FALSE
+
+
+async def test_a_week_of_rulings_floods_no_subscriber(start, web, inbox, clock):
+    async with start() as court:
+        court.attach("chat", inbox)
+        await court.subscriptions.add(BEN, Interest.TOPIC, "bus")
+        days = [clock().date() + dt.timedelta(n // 2) for n in range(14)]
+        week = [entry(f"{AFP}{n}", f"Bus {n} is free.", day=day) for n, day in enumerate(days)]
+        web.serve("/dc", data_feed(*week))
+        clock.advance(days=6)
+        await court.fill()
+        await later(court)
+        told = sorted(each.check.published for each in inbox.bodies(NewRuling))
+    assert told == days[-RULINGS_AN_HOUR:]
 
 
 async def test_a_waiting_request_is_answered_before_the_fill_goes_on(start, web, monkeypatch):
