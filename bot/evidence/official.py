@@ -10,11 +10,9 @@ from cachetools import LRUCache
 
 from bot.evidence.outside import Inquiry, Outside
 from bot.settings.sources import SourceSettings
-from pipeline.exfake.linking import Entities, entities, shipped_accounts
-from pipeline.exfake.statements import gist, search_words
+from pipeline.exfake.linking import Entities, entities, post_search, shipped_accounts
 from pipeline.sources.bluesky import author_feed
 from pipeline.sources.feeds import press_releases, read_feed
-from pipeline.sources.search import keywords
 from pipeline.sources.wikidata import official_accounts
 from pipeline.sources.x import XReader
 from pipeline.types import Account, Claim, Post
@@ -75,8 +73,7 @@ class OfficialAccounts:
         if online and accounts:
             await self._accounts.watch(accounts, self._clock() + self._watch)
             await asyncio.gather(*(self._refresh(a, self._fresh, inquiry) for a in accounts))
-        words = search_words(" ".join(keywords(gist(claim.text))))
-        posts = await self._posts.about(words, accounts, _end_of(as_of), _POSTS)
+        posts = await self._posts.about(*post_search(claim.text, accounts), _end_of(as_of), _POSTS)
         # An archive is too dear to look up whole, so its posts are looked up as they are cited.
         gone = await self._purge_deleted([p.id for p in posts if p.platform == "x"], inquiry)
         return tuple(post for post in posts if not (post.platform == "x" and post.id in gone))

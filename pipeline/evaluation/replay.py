@@ -81,11 +81,11 @@ def _literal(snapshot: Snapshot, models: Models) -> list[float]:
         for check in evidence.checks
     }
     posts = {gist(post.text): gist(post.text) for post in evidence.posts}
-    fact, entity = (_points(claim, texts, models) for texts in (articles, posts))
+    fact, entity = (paper_points(claim, texts, models) for texts in (articles, posts))
     return [fact, snapshot.event.legitimacy, entity]
 
 
-def _points(claim: str, texts: dict[str, str], models: Models) -> float:
+def paper_points(claim: str, texts: dict[str, str], models: Models) -> float:
     """`texts` gives what NLI reads for each text that is compared."""
     cosines = models.embed(list(texts)) @ models.embed([claim])[0]
     ordered = sorted(zip(cosines.tolist(), texts.values(), strict=True), reverse=True)

@@ -10,13 +10,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from pipeline.exfake.attribution import Attribution, attribution
+from pipeline.exfake.attribution import Attribution, attribution, own_words, speech
 from pipeline.exfake.contrast import Contrast, contrast
 from pipeline.exfake.statements import gist
 from pipeline.exfake.weights import weights
 from pipeline.models import CONTRADICTS, ENTAILS, Models, Stance
 from pipeline.text.dates import reach
-from pipeline.text.negation import negations
 from pipeline.text.plain import plain, without_long_runs
 from pipeline.types import NEUTRAL, Claim, Line, Post, Verdict
 
@@ -27,7 +26,6 @@ _SAME_SUBJECT = 0.5
 """The cosine below which a negation is about something else."""
 _SURE = 0.8
 _DENIAL_LASTS = dt.timedelta(days=180)
-_PASSED_ON = re.compile(r'\W*(?:RT )?@\w+:|["“].*["”]\s*[-—–]', re.DOTALL)
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e)\b(?!')")
 
 
@@ -51,15 +49,17 @@ class _Reading:
 
 
 def weigh_posts(claim: Claim, posts: Sequence[Post], models: Models) -> Official:
-    text = gist(claim.text)
     passages = {}
     for post in posts:
-        if found := _closest_passage(text, post, models):
+        if found := _closest_passage(claim.text, post, models):
             passages[found[0]] = (post, *found)
-    closest = sorted(passages.values(), key=lambda p: (p[2].claimed, p[0].time), reverse=True)
-    readings = [_read(claim, *passage, models) for passage in closest[:_READ]]
-    if not readings:
+    if not passages:
         return Official()
+    said = speech(claim.text)
+    asked, *vectors = models.embed([said.what if said else gist(claim.text), *map(gist, passages)])
+    cosines = {text: float(asked @ vector) for text, vector in zip(passages, vectors, strict=True)}
+    closest = sorted(passages.values(), key=lambda p: -p[2].claimed - cosines[p[1]])
+    readings = [_read(claim, *passage, models) for passage in closest[:_READ]]
     # Having said it once settles the matter, whatever was said at other times.
     settling = [reading for reading in readings if reading.settles]
     counted = settling or readings
@@ -80,11 +80,11 @@ def _closest_passage(claim: str, post: Post, models: Models) -> tuple[str, Contr
     if len(text) > 400:
         sentences = models.sentences(text[:5000])
         passages = [" ".join(sentences[i : i + 2])[:500] for i in range(len(sentences))]
-    said = attribution(claim)
+    said = speech(claim)
     own = said is not None and said.is_to(_author(post))
     # The owner's name alone does not make a post relevant.
     name = "|".join(map(re.escape, _author(post).split()))
-    wanted = re.sub(rf"(?i)\b(?:{name})\b(?:'s)?", "", said.what if said and own else claim)
+    wanted = re.sub(rf"(?i)\b(?:{name})\b(?:'s)?", "", said.what if said and own else gist(claim))
     contrasts = {p: contrast(wanted, gist(p), _author(post), rarity) for p in passages}
     passage, best = max(contrasts.items(), key=lambda item: item[1].claimed)
     relevant = best.claimed >= _RELEVANT and best.stated > 0 and not best.other_name
@@ -92,45 +92,41 @@ def _closest_passage(claim: str, post: Post, models: Models) -> tuple[str, Contr
 
 
 def _read(claim: Claim, post: Post, passage: str, words: Contrast, models: Models) -> _Reading:
-    text, author, posted = gist(claim.text), _author(post), gist(passage)
+    author = _author(post)
+    posted = own_words(passage, author)
     line = Line(f"{author} posted: “{passage}”", post.url, post.time.date(), author)
     window = reach(claim.text)
     stale = window and claim.date and claim.date - post.time.date() > window
-    if stale or _PASSED_ON.match(passage):
+    if stale or not posted:
         return _Reading(line, NEUTRAL)
-    said = attribution(text)
-    if said and said.is_to(author):
-        if _says(said, author, posted, words, models):
-            return _Reading(line, 0 if said.denied else 100, settles=True)
-        # Saying the opposite on another day is no denial of having said it.
-        if not attribution(posted) and not _disowns(posted, said.what, models):
-            return _Reading(line, NEUTRAL)
+    said = speech(claim.text)
+    own = said if said and said.is_to(author) else None
+    if own and not words.figures_added and _says(own, author, posted, models):
+        return _Reading(line, 0 if own.denied else 100, settles=True)
     outdated = claim.date and claim.date - post.time.date() > _DENIAL_LASTS
-    if outdated or not _denies(text, author, posted, models):
+    if outdated or not _denies(gist(claim.text), author, posted, models):
+        return _Reading(line, NEUTRAL)
+    # Saying the opposite on another day is no denial of having said it.
+    if own and not attribution(posted) and not _disowns(posted, own.what, models):
         return _Reading(line, NEUTRAL)
     return _Reading(line, 0)
 
 
-def _says(said: Attribution, author: str, posted: str, words: Contrast, models: Models) -> bool:
-    if words.figures_added or words.names_added or words.negated:
+def _says(said: Attribution, author: str, posted: str, models: Models) -> bool:
+    """Both models must agree. The author is named on both sides, so that "I" meets "she"."""
+    premise, hypothesis = f'{author} said: "{posted}"', f"{author} {said.verb} {said.what}"
+    if models.read([(premise, hypothesis)]).probabilities[0, ENTAILS] < _SURE:
         return False
-    # A post may quote words in order to disown them.
-    if negations(posted) > negations(said.what) or _disowns(posted, said.what, models):
+    # To the reader, reported speech and the first person both sound like words passed on.
+    stance = models.stances([((premise,), hypothesis)]).probabilities[0]
+    if stance[Stance.SUPPORTS] + stance[Stance.RELAYS] < _SURE:
         return False
-    inner = attribution(posted)
-    if inner and not attribution(said.what) and (inner.denied or not _FIRST_PERSON.match(posted)):
-        return False
-    pair = (
-        (posted, said.what)
-        if said.quoted
-        else (f'{author} said: "{posted}"', f"{author} called {said.what}")
-    )
-    return bool(models.read([pair]).probabilities[0, ENTAILS] >= _SURE)
+    return bool(_FIRST_PERSON.search(posted)) or not _disowns(posted, said.what, models)
 
 
 def _disowns(posted: str, statement: str, models: Models) -> bool:
     """Whether a post passes the words on as someone else's."""
-    return bool(models.stances([((posted,), statement)]).probabilities[0].argmax() == Stance.RELAYS)
+    return bool(models.stances([((posted,), statement)]).probabilities[0, Stance.RELAYS] >= _SURE)
 
 
 def _denies(claim: str, author: str, posted: str, models: Models) -> bool:

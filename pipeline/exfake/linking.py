@@ -8,17 +8,20 @@ from functools import lru_cache
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from pipeline.exfake.attribution import speech
 from pipeline.exfake.shipped import shipped_accounts
-from pipeline.exfake.statements import LONGEST, words
+from pipeline.exfake.statements import LONGEST, gist, search_words, words
 from pipeline.models import Models
+from pipeline.sources.search import keywords
 from pipeline.text.terms import lemma_of
 from pipeline.types import Account
 
-__all__ = ["Entities", "entities", "shipped_accounts"]
+__all__ = ["Entities", "entities", "post_search", "shipped_accounts"]
 
 _LABELS = {"PERSON", "ORG", "GPE"}
 _TOKEN = re.compile(r"@?\w+")
 _TITLES = {"mr", "mrs", "ms", "dr", "sen", "rep", "gov", "pres", "vp", "us", "s"}
+_NAME_PAIR = re.compile(r"\b(?=([A-Z]\w+) ([A-Z]\w+))")
 _LONGEST_NAME = 9
 _MOST = 5
 
@@ -57,6 +60,16 @@ def entities(text: str, directory: Sequence[Account], models: Models) -> Entitie
     ]
     distinct = {(a.platform, a.handle.lower()): a for a in accounts}
     return Entities(tuple(distinct.values()), tuple(dict.fromkeys(unlinked))[:_MOST])
+
+
+def post_search(claim: str, accounts: Sequence[Account]) -> tuple[list[str], list[Account]]:
+    """The words to look for, and where. For "X said…", what was said, in X's own accounts."""
+    said, text = speech(claim), gist(claim)
+    if said and (own := [account for account in accounts if said.is_to(account.name)]):
+        text, accounts = said.what, own
+    # Posts often name people by a handle, which is their name run together.
+    handles = ["".join(pair) for pair in _NAME_PAIR.findall(text)]
+    return search_words(" ".join([*keywords(text), *handles])), list(accounts)
 
 
 @lru_cache(maxsize=2)

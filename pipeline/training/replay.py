@@ -101,7 +101,7 @@ def snapshots(
     texts = {event.claim.text for event in replayed}
     named = {text: entities(text, shipped_accounts(), models).accounts for text in texts}
     posts = lookups.posts(
-        _posts(data),
+        official_posts(data),
         [(event.claim.text, named[event.claim.text], now) for event, _, now in moments],
     )
     return [
@@ -185,7 +185,7 @@ def _shares(data: Path) -> list[Event]:
     return found
 
 
-def _posts(data: Path) -> list[Post]:
+def official_posts(data: Path) -> list[Post]:
     with (data / "official_posts/trump-clinton-2016.jsonl").open(encoding="utf-8") as lines:
         return [
             Post("x", row["handle"], row["id"], row["text"], dt.datetime.fromisoformat(row["time"]))

@@ -9,13 +9,15 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from bot.evidence.known import KnownClaims
+from bot.files.sayings import read_sayings
 from pipeline.evaluation.matching import tables as matching_tables
 from pipeline.evaluation.replay import tables as replay_tables
+from pipeline.evaluation.sayings import table as sayings_table
 from pipeline.evaluation.source import tables as source_tables
-from pipeline.exfake.statements import gist, search_words
+from pipeline.exfake.linking import post_search
 from pipeline.models import Models
 from pipeline.models.memo import Floats
-from pipeline.sources.search import keywords
+from pipeline.training import decision, sayings
 from pipeline.training.matching import train as train_matcher
 from pipeline.training.replay import Lookups, rows
 from pipeline.training.table import Table
@@ -33,6 +35,16 @@ def train(data: Path, out: Path, models: Models) -> None:
 
 def replay_rows(data: Path, models: Models) -> list[tuple[Scores, Rating]]:
     return rows(data, models, lookups(models))
+
+
+def train_entity(file: Path, data: Path, out: Path, models: Models) -> float:
+    found = sayings.looked_up(read_sayings(file, sayings.FITTING), data, models, lookups(models))
+    return decision.train_entity(sayings.rows(found, models), out)
+
+
+def entity(file: Path, data: Path, models: Models) -> Table:
+    found = sayings.looked_up(read_sayings(file, sayings.HELD_OUT), data, models, lookups(models))
+    return sayings_table(found, models)
 
 
 def matching(data: Path, models: Models) -> list[Table]:
@@ -72,9 +84,7 @@ def lookups(models: Models) -> Lookups:
     ) -> list[tuple[Post, ...]]:
         await Posts(db).add(stored)
         return [
-            await Posts(db).about(
-                search_words(" ".join(keywords(gist(text)))), accounts, until, _POSTS
-            )
+            await Posts(db).about(*post_search(text, accounts), until, _POSTS)
             for text, accounts, until in asked
         ]
 

@@ -50,6 +50,11 @@ def test_an_account_never_confirms_its_own_claim_about_the_world(models):
         ("Mayor Quintero tweeted that the new bridge is a waste of money.", Verdict.TRUE),
         ("Rosa Quintero called the new bridge a waste of money.", Verdict.TRUE),
         ("Quintero never said the new bridge is a waste of money.", Verdict.FALSE),
+        ('"The new bridge is a total waste of money," Rosa Quintero said.', Verdict.TRUE),
+        ("According to Quintero, the new bridge is a waste of money.", Verdict.TRUE),
+        ("Quintero complained that the new bridge wastes money.", Verdict.TRUE),
+        ("Quintero denied that the new bridge is a waste of money.", None),
+        ("It is false that Rosa Quintero said the new bridge is a waste of money.", None),
         ("Luis Quintero said the new bridge is a waste of money.", None),
         ("Quintero's rival said the new bridge is a waste of money.", None),
         ("Quintero said the new bridge is not a waste of money.", None),
@@ -66,11 +71,27 @@ def test_a_post_settles_that_its_owner_said_it(claim, verdict, models):
     [
         "Tom Abernathy says the new bridge is a waste of money.",
         'The Courier prints "the new bridge is a waste of money". How dishonest. Not my words!',
+        'They claim I said "the new bridge is a waste of money". I never did.',
+        '"The new bridge is a waste of money." —@TomAbernathy',
+        '"The new bridge is a waste of money." #Debate',
     ],
 )
 def test_reporting_or_disowning_words_is_not_saying_them(post, models):
     claim = "Quintero said the new bridge is a waste of money."
     assert weighed(claim, post, models, "Rosa Quintero").verdict is None
+
+
+@pytest.mark.parametrize(
+    ("post", "verdict"),
+    [
+        ("If elected, I will close the airport.", Verdict.TRUE),
+        ('"I will close the airport." —Rosa on her plans', Verdict.TRUE),
+        ("Tom Abernathy will close the airport. I won't let him.", None),
+    ],
+)
+def test_a_promise_is_its_makers_alone(post, verdict, models):
+    claim = "Quintero promised she would close the airport."
+    assert weighed(claim, post, models, "Rosa Quintero").verdict is verdict
 
 
 @pytest.mark.parametrize(

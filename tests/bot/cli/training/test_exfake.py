@@ -13,7 +13,7 @@ def test_a_replay_sees_nothing_that_is_dated_after_its_step(models, monkeypatch,
     denial = "I did not buy 40 lighthouses in Maine."
     post = Post("x", "realDonaldTrump", "1", denial, NOON + dt.timedelta(minutes=30))
     monkeypatch.setattr(checkthat, "politifact", lambda data: {"u": check})
-    monkeypatch.setattr(replay, "_posts", lambda data: [post])
+    monkeypatch.setattr(replay, "official_posts", lambda data: [post])
     event = replay.Event(replay.STATEMENTS, Claim(TEXT), NOON, Rating.FALSE, training=True)
 
     snapshots = replay.snapshots([event], tmp_path, models, lookups(models))
