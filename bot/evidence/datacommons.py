@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from bot.evidence.bulk import BulkIndexer
 from bot.evidence.gathering import Gatherer
 from bot.evidence.known import KnownClaims
-from pipeline.sources.datacommons import CREDIT, HEAD_BYTES, NAME, Malformed
+from pipeline.sources.datacommons import CREDIT, NAME, Malformed, open_feed
 from pipeline.sources.download import Download
 from storage.codec import decode, encode
 from storage.cursors import Cursors
@@ -75,7 +75,7 @@ class DataCommons:
         return f"Rulings include {CREDIT}.{left}"
 
     async def _queue(self) -> None:
-        with self._download.path.open("rb", HEAD_BYTES) as file:
+        with open_feed(self._download.path) as file:
             tally = await self._bulk.queue(file)
         counts = tally.trusted, tally.untrusted.total(), tally.unusable
         line = "%s has %s rulings of trusted publishers, %s of others, and %s unusable entries."

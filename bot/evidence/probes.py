@@ -126,7 +126,8 @@ async def _commons(fetcher: Fetcher, settings: SourceSettings) -> str:
             raise Refusal(reply.status)
         while len(sample) < _SAMPLE_BYTES and (chunk := await reply.content.read(_SAMPLE_BYTES)):
             sample += chunk
-    file, urls = io.BufferedReader(io.BytesIO(sample)), []
+    file: io.BufferedReader = io.BufferedReader(io.BytesIO(sample))
+    urls = []
     with suppress(datacommons.Malformed):
         for record in filter(None, datacommons.records(file, dt.datetime.now(dt.UTC).date())):
             urls.append(record.check.url)

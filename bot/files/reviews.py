@@ -12,7 +12,7 @@ from typing import cast
 from bot.files.rows import STDIN
 from bot.settings.sources import SourceSettings
 from pipeline.limits import Refused
-from pipeline.sources.datacommons import HEAD_BYTES, is_claim_reviews
+from pipeline.sources.datacommons import HEAD_BYTES, is_claim_reviews, open_feed
 from pipeline.sources.download import Download
 from pipeline.sources.fetcher import Fetcher
 from pipeline.sources.service import SourceError
@@ -26,14 +26,14 @@ async def opened(
     if isinstance(source, str):
         with TemporaryDirectory() as folder:
             path = await _downloaded(source, Path(folder) / "feed", settings)
-            with path.open("rb", HEAD_BYTES) as file:
+            with open_feed(path) as file:
                 if not _reviews(file):
                     raise Refused(f"{source} is not ClaimReview JSON. Import a table as a file.")
                 yield file
     elif source == STDIN:
         yield _reviews(cast(BufferedReader, sys.stdin.buffer))
     elif await asyncio.to_thread(source.is_file):
-        with source.open("rb", HEAD_BYTES) as file:
+        with open_feed(source) as file:
             yield _reviews(file)
     else:
         yield None

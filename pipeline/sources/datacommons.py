@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from io import BufferedReader
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
 import ijson
 
@@ -38,6 +39,11 @@ class Record:
     check: FactCheck
     edited: str
     """When its markup last changed, as ISO text. Of two copies, the later counts."""
+
+
+def open_feed(path: Path) -> BufferedReader:
+    """With a buffer that holds the whole of its opening."""
+    return cast(BufferedReader, path.open("rb", HEAD_BYTES))
 
 
 def is_claim_reviews(head: bytes) -> bool:
