@@ -54,6 +54,13 @@ def _command(commands: Any, name: str, purpose: str, parts: tuple[str, ...]) -> 
         default=Path("../shared/data"),
         help="the data sets, laid out as docs/training.md says; default: ../shared/data",
     )
+    parser.add_argument(
+        "--sayings",
+        type=Path,
+        metavar="FILE",
+        help='instead, Ex-Entity alone, on rows about official_posts/ with a claim ("X said…"), '
+        "true (true or false), split (fit or test) and optionally kind",
+    )
     parser.add_argument("--cache", type=Path, help="model outputs; default: in the data directory")
     parser.add_argument("--config", type=Path, metavar="FILE", default=argparse.SUPPRESS)
     command = f"bot.cli.training.commands:run_{name}"

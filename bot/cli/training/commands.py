@@ -40,6 +40,10 @@ def run_train(args: argparse.Namespace) -> int:
         if not (args.out / shipped.name).exists():
             shutil.copy(shipped, args.out)
     models = _models(args, settings, args.out)
+    if args.sayings:
+        weight = exfake.train_entity(args.sayings, args.data, args.out, models)
+        print(f"Ex-Entity's weight is {weight:.2f}, in {args.out}.")
+        return 0
     if "claims" in args.only:
         train_worthiness(args.data, args.out, models)
     if "followups" in args.only:
@@ -74,6 +78,9 @@ def run_eval(args: argparse.Namespace) -> int:
 def _tables(args: argparse.Namespace, settings: Settings) -> Iterator[Table]:
     data, only = args.data, set(args.only)
     models = _models(args, settings, args.weights or WEIGHTS)
+    if args.sayings:
+        yield exfake.entity(args.sayings, data, models)
+        return
     if "claims" in only:
         yield worthiness.measure(data, models)
     if "followups" in only:
