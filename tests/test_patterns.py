@@ -152,7 +152,10 @@ def stalling(pattern, use, longest=FULL_CHARS):
     def seconds(repeat, size):
         tried.append(repeat)
         opening, unit, ending = repeat
-        text, start = opening + unit * (size // len(unit)) + ending, time.thread_time()
+        text = opening + unit * (size // len(unit)) + ending
+        if isinstance(pattern.pattern, bytes):
+            text = text.encode()
+        start = time.thread_time()
         with time_limit():
             use(text)
         return time.thread_time() - start

@@ -38,13 +38,13 @@ _SPOKE = _reporting(f"call(?:s|ed)?|{_SPEAKING}")
 _CREDITED = [
     re.compile(r"according to (?P<who>[^,]{1,60}), (?P<what>.+)", re.IGNORECASE),
     re.compile(r'(?P<who>[^:"]{1,60}?)(?: on [^:"]{1,60})?: (?P<what>".+)'),
-    re.compile(r'(?P<what>".+")\.? ?(?:[-–—]+|said|says) ?(?P<who>[^"]{1,60})'),
-    re.compile(r'(?P<what>".+"),? (?P<who>[^"]{1,60}) (?:said|says|tweeted|posted|wrote)\.?'),
+    re.compile(r'\A(?P<what>(?>".+"))\.? ?(?:[-–—]++|said|says) ?(?P<who>[^"]{1,60})'),
+    re.compile(r'\A(?P<what>(?>".+")),? (?P<who>[^"]{1,60}) (?:said|says|tweeted|posted|wrote)\.?'),
 ]
 _REPOSTED = re.compile(r"\W*(?:RT )?@\w+:")
 _QUOTATION = re.compile(
-    r'\W*(?P<what>["“].*["”])\s*(?:[-—–]+\s*(?P<who>@\w+|[A-Z][\w.]*(?: [A-Z][\w.]*)*)?.*'
-    r"|(?:(?:#|http)\S+\s*)*)"
+    r'[^\w"“]*+(?P<what>["“].{0,1000}["”])\s*+'
+    r"(?:[-—–]++\s*+(?P<who>@\w++|[A-Z][\w.]*+(?: [A-Z][\w.]*+)*+)?+.*+|(?:(?:#|http)\S++\s*+)*+)"
 )
 _TITLES = (  # noqa: SIM905
     "the mr mrs ms dr sir president elect senator sen representative rep governor gov mayor "
