@@ -30,7 +30,7 @@ class JudgeSettings(Section):
         description="The longest reply. Raise it for a model that thinks before it answers.",
     )
     thresholds: tuple[float, float, float] = Field(
-        default=(0.6, 0.6, 0.6),
+        default=(0.6, 0.5, 0.6),
         description="The chance, 0-1, that its verdicts of false, half and true each need. "
         "`claimcourt eval --file FILE --fit` finds them.",
     )

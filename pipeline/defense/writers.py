@@ -40,7 +40,9 @@ class WriterSettings(BaseModel):
         pattern=r"^https?://",
         description="The endpoint. Its key, if it needs one, comes from CLAIMCOURT_OPENAI_KEY.",
     )
-    timeout_seconds: float = Field(180, gt=0, description="The longest wait for one rationale.")
+    timeout_seconds: float = Field(
+        180, gt=0, description="The longest wait for one rationale, or for one reply to [judge]."
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -77,7 +77,7 @@ def careful(messages):
 @pytest.mark.parametrize(
     ("script", "mark", "detail", "calls"),
     [
-        (careful, "ok", "cases right and made 0 wrong", 12),
+        (careful, "ok", "tiny got 12 of 12 cases right", 12),
         (lambda _: "Bananas.", "FAIL", "got 0 of 12 cases right", 12),
         (lambda _: 404, "FAIL", "HTTP 404", 1),
     ],
