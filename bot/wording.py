@@ -7,10 +7,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot.court.items import Item
 from bot.court.types import Card, Decision, Override, Start
 from pipeline.exfake import labels
 from pipeline.exfake.near import disagree, is_exact, near, summary
-from pipeline.exfake.statements import undoubled, unquoted
+from pipeline.exfake.statements import undoubled, unquoted, words
 from pipeline.types import Basis, FactCheck, Judgement, Line, Match, Rating, Relation, Verdict
 
 NO_SUPPORT = "Nothing found."
@@ -183,6 +184,36 @@ def timeline(looks: Sequence[tuple[dt.datetime, float | None]], next_look: str |
         parts[1:-3] = ["…"]
     scale = f" ({SCALE})" if any(score is not None for _, score in looks) else ""
     return " → ".join([*parts, f"next look {next_look}"] if next_look else parts) + scale
+
+
+def whereabouts(item: Item) -> str:
+    """For example, "12:31 · Ana Ruiz"."""
+    return " · ".join(filter(None, [str(item.place), item.claim.speaker]))
+
+
+def in_context(item: Item) -> str:
+    """What a reader must know before quoting the answer against its speaker."""
+    ruling, reworded = item.judgement.ruling, words(item.said) != words(item.judgement.claim)
+    rated_speaker = ruling and ruling.check.speaker
+    parts = [
+        reworded and f"As said: {quotation(item.said)}",
+        not item.endorsed and "The speaker asks about this, passes it on or rejects it.",
+        rated_speaker != item.claim.speaker
+        and rated_speaker
+        and f"Rated as said by {rated_speaker}.",
+        item.again and f"Repeated at {', '.join(map(str, item.again[:10]))}.",
+    ]
+    return " ".join(part for part in parts if isinstance(part, str))
+
+
+def tally(answers: Sequence[Judgement], sentences: int) -> str:
+    """For example, "14 claims in 212 sentences: 5 with a ruling, 3 estimated, 6 unverified."."""
+    found = f"{counted(len(answers), 'claim')} in {counted(sentences, 'sentence')}"
+    decided = [answer for answer in answers if answer.rating]
+    ruled = sum(answer.basis is Basis.FACT_CHECK for answer in decided)
+    counts = ruled, len(decided) - ruled, len(answers) - len(decided)
+    kinds = "{} with a ruling, {} estimated, {} unverified".format(*counts)
+    return f"{found}: {kinds}." if answers else f"{found}."
 
 
 def starting_score(start: Start) -> str:

@@ -1,4 +1,4 @@
-"""What people had used of a limit when they erased their data, kept only while it counts."""
+"""Uses of a limit that no other record shows, as after erasure, kept only while they count."""
 
 import datetime as dt
 import hashlib
@@ -18,6 +18,7 @@ class Limit(StrEnum):
     DISPUTES = "disputes"
     REPLIES = "replies"
     CONFIRMATIONS = "confirmations"
+    RUNDOWNS = "rundowns"
 
 
 def hashed(person: Person) -> str:
@@ -65,6 +66,14 @@ class UsedLimits:
         await self._db.execute(
             "INSERT INTO used_limits VALUES (?, ?, ?, ?, ?)",
             (limit, by.place, hashed(by.person), now.timestamp(), now.timestamp() + DAY),
+        )
+
+    async def use_quota(self, place: str, now: dt.datetime) -> None:
+        """Count one check against a server's quota, until midnight."""
+        midnight = now.timestamp() // DAY * DAY
+        await self._db.execute(
+            "INSERT INTO used_limits VALUES (?, ?, '', ?, ?)",
+            (Limit.QUOTA, place, midnight, midnight + DAY),
         )
 
     async def count(self, limit: Limit, by: Viewer, now: dt.datetime) -> int:

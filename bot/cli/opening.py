@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.settings import Settings
+from bot.wording import counted
 from pipeline.limits import Refused
 from pipeline.models import REVISIONS
 from storage.database import Database, StorageError
@@ -40,6 +41,12 @@ def how_to_fill(settings: Settings) -> str:
         return "`claimcourt import factchecks FILE` adds more"
     web = "" if settings.sources.online else "with the web on, "
     return f"{web}`claimcourt run` fills it, as does `claimcourt import factchecks {url}`"
+
+
+async def warn_if_empty(court: Court) -> None:
+    if (count := await court.known.count()) < ENOUGH_RULINGS:
+        held = f"The index is nearly empty, with {counted(count, 'fact-check')}"
+        print(f"{held}: {how_to_fill(court.settings)}.", file=sys.stderr)
 
 
 def quiet_libraries() -> None:

@@ -15,6 +15,8 @@ examples:
   claimcourt check "Climate change is a hoax."
   claimcourt check "The mayor signed Bill 12." --report minutes.txt --no-web
   claimcourt check --batch claims.csv --format json > answers.jsonl
+  claimcourt check --batch claims.xlsx --format csv > answers.csv
+  claimcourt check --all speech.pdf --speaker "Ana Ruiz" --save
   claimcourt import factchecks rulings.jsonl
 
 environment:
@@ -47,7 +49,11 @@ def build() -> argparse.ArgumentParser:
         return added
 
     command("run", "run:run", "run on Discord and X, or with no token as a chat in the terminal")
-    _check(command("check", "check:check", "check a claim, a link, a screenshot or a batch"))
+    _check(
+        command(
+            "check", "check:check", "check a claim, a link, a screenshot, a batch or a whole speech"
+        )
+    )
     _import(
         command(
             "import", "importing:import_file", "add fact-checks, official accounts or their posts"
@@ -83,19 +89,40 @@ def _check(parser: argparse.ArgumentParser) -> None:
     subject = parser.add_mutually_exclusive_group(required=True)
     subject.add_argument("text", nargs="?", metavar="TEXT_OR_URL", help="- reads standard input")
     subject.add_argument(
-        "--batch", type=Path, metavar="FILE", help="JSON Lines, CSV or TSV with a claim in each row"
+        "--batch",
+        type=Path,
+        metavar="FILE",
+        help="JSON Lines, CSV, TSV or .xlsx with a claim in each row",
     )
     subject.add_argument("--image", type=Path, metavar="FILE", help="a screenshot to read")
+    parser.add_argument(
+        "--all",
+        action="store_true",
+        help="answer every claim in the text, the link, or the file of that name: a speech, "
+        "transcript or article as text, subtitles, HTML, PDF or .docx",
+    )
+    parser.add_argument(
+        "--speaker",
+        type=_speaker,
+        action="append",
+        default=[],
+        metavar="[LABEL=]NAME",
+        help="who speaks where nobody is named or, with --all, who a label stands for; may be "
+        "repeated",
+    )
+    parser.add_argument("--date", type=_date, help="when it was said (default: today)")
+    parser.add_argument("--save", action="store_true", help="keep each answer, with a page")
     parser.add_argument(
         "--report",
         type=Path,
         action="append",
         default=[],
         metavar="FILE",
-        help="evidence: text, HTML, or a table of text, url, title and date; may be repeated",
+        help="evidence: text, HTML, PDF, .docx, or a table of text, url, title and date; may be "
+        "repeated",
     )
     parser.add_argument(
-        "--format", choices=("text", "json", "x"), default="text", help="default: text"
+        "--format", choices=("text", "json", "csv", "x"), default="text", help="default: text"
     )
     parser.add_argument("--as-of", type=_date, metavar="DATE", help="hide later evidence")
     _date_order(parser)
@@ -107,8 +134,9 @@ def _import(parser: argparse.ArgumentParser) -> None:
         "file",
         type=_file_or_address,
         metavar="FILE",
-        help="JSON Lines, CSV or TSV. factchecks: url, statement, ruling. accounts: name, handle. "
-        "posts: handle, id, time, text. factchecks may also be ClaimReview JSON, or its address",
+        help="JSON Lines, CSV, TSV or .xlsx. factchecks: url, statement, ruling. accounts: name, "
+        "handle. posts: handle, id, time, text. factchecks may also be ClaimReview JSON, or its "
+        "address",
     )
     _date_order(parser)
 
@@ -169,6 +197,13 @@ def _date(text: str) -> dt.date:
     except ValueError as error:
         cause = str(error).partition(". ")[0]
         raise argparse.ArgumentTypeError(f"{text!r} {cause}. Write it as 2024-05-31") from None
+
+
+def _speaker(text: str) -> tuple[str, str]:
+    label, _, name = (" ".join(part.split()) for part in text.rpartition("="))
+    if not name or len(name) > 100 or not name.isprintable():
+        raise argparse.ArgumentTypeError('give a name, as in "Ana Ruiz" or "THE MAYOR=Ana Ruiz"')
+    return label.removesuffix(":"), name
 
 
 def _person(text: str) -> tuple[str, str]:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from bot.court.pause import Pause
-from bot.court.types import Clock, Request, ServerRules
+from bot.court.types import Clock, Request, ServerRules, Viewer
 from pipeline.limits import TEXT_CHARS, Refused, require_within
 from storage.database import Database
 from storage.requests import Requests, Traffic
@@ -58,6 +58,10 @@ class Admission:
         if rules.roles and not (request.asker.moderator or {*request.roles} & {*rules.roles}):
             raise Refused("This server's moderators allow only certain roles to ask for checks.")
         return rules
+
+    async def quota_left(self, asker: Viewer) -> float:
+        quota = (await self._servers.rules(asker.place)).quota or math.inf
+        return quota - (await self._requests.traffic(asker, self._clock())).today_here
 
     def _apply(self, rules: ServerRules, request: Request, traffic: Traffic) -> None:
         if rules.quota and traffic.today_here >= rules.quota:

@@ -5,6 +5,7 @@ from typing import Protocol
 import aiohttp
 
 from bot.court.cards import Cards
+from bot.court.desk import RundownDesk
 from bot.court.followups import FollowUps
 from bot.court.histories import Histories
 from bot.court.moderation import Moderation
@@ -38,6 +39,7 @@ class DiscordCourt(ChatCourt, Protocol):
     settings: Settings
     moderation: Moderation
     striking: Striking
+    rundown_desk: RundownDesk
     privacy: Privacy
 
     async def admit(self, request: Request) -> Request: ...

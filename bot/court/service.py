@@ -13,6 +13,7 @@ from bot.court.admission import Admission
 from bot.court.cards import Cards
 from bot.court.checker import Checker, dated
 from bot.court.counsel import Counsel, Matter
+from bot.court.desk import RundownDesk
 from bot.court.followups import FollowUps
 from bot.court.histories import Histories
 from bot.court.intake import Intake, is_rated
@@ -27,7 +28,9 @@ from bot.court.rechecks import Rechecks
 from bot.court.requests import RequestHandler
 from bot.court.rewordings import Rewordings
 from bot.court.rulings import RulingWatch
+from bot.court.rundowns import Rundowns
 from bot.court.saved import SavedChecks
+from bot.court.spotting import Spotter
 from bot.court.striking import Striking
 from bot.court.subscriptions import Subscriptions
 from bot.court.types import Adapter, Clock, Outcome, Request
@@ -40,6 +43,7 @@ from pipeline.limits import REPORT_CHARS, REPORTS, require_within
 from pipeline.sources.x import XReader
 from pipeline.types import Claim, Judgement, Report, Verdict
 from storage.database import Database
+from storage.records import Assertion
 from storage.xstore import XStore
 
 
@@ -99,6 +103,11 @@ class Court:
         self._requests = RequestHandler(
             db, self._admission, self._intake, rechecks, histories, outbox, settings, clock
         )
+        spotter = Spotter(checker, workers, clock)
+        self.rundowns = Rundowns(self.gatherer, spotter, self._decide, workers)
+        self.rundown_desk = RundownDesk(
+            db, self.rundowns, self._admission, self._requests.queue, clock
+        )
         watch = RulingWatch(db, known, followers, workers, schedule.reopen, rechecks.queue, clock)
         self._background: list[WorkQueue[Any]] = [
             watch.queue,
@@ -145,14 +154,8 @@ class Court:
         parsed = await self._intake.read(said, images=[image] if image else [], as_of=as_of)
         judgements, claims = [], []
         for assertion in parsed.assertions[: 1 if main_only else None]:
-            legitimacy = await self.histories.public_legitimacy(assertion, as_of)
-            claim = dated(assertion.claim, as_of or self.clock().date())
-            claims.append(claim)
-            subject = await self._checker.subject(claim, legitimacy)
-            finding = await self._checker.in_full(subject, as_of=as_of, supplied=reports)
-            matter = Matter(claim, finding.judgement, finding.reports, as_of=as_of)
-            heard = await self.counsel.at_once(matter)
-            judgements.append(heard if heard.model else await self._rationales.reworded(heard))
+            claims.append(dated(assertion.claim, as_of or self.clock().date()))
+            judgements.append(await self._decide(assertion, reports, as_of))
         nothing = Judgement(text, parsed.verdict or Verdict.NO_CLAIM, note=parsed.note)
         main, *others = judgements or [nothing]
         if judgements and parsed.note:
@@ -160,6 +163,17 @@ class Court:
         if parsed.nearest and not is_rated(main.matches):
             main = replace(main, matches=parsed.nearest)
         return Outcome((main, *others), parsed.read, tuple(claims), parsed.quote)
+
+    async def _decide(
+        self, assertion: Assertion, reports: Sequence[Report], as_of: dt.date | None
+    ) -> Judgement:
+        legitimacy = await self.histories.public_legitimacy(assertion, as_of)
+        claim = dated(assertion.claim, as_of or self.clock().date())
+        subject = await self._checker.subject(claim, legitimacy)
+        finding = await self._checker.in_full(subject, as_of=as_of, supplied=reports)
+        matter = Matter(claim, finding.judgement, finding.reports, as_of=as_of)
+        heard = await self.counsel.at_once(matter)
+        return heard if heard.model else await self._rationales.reworded(heard)
 
     async def sweep(self) -> None:
         """Start whatever is due: stored requests, steps, new rulings, prose and notices."""

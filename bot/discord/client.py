@@ -9,7 +9,7 @@ from discord import app_commands
 from bot.court.interfaces import DiscordCourt
 from bot.court.types import TryLater
 from bot.discord.base import BaseBot
-from bot.discord.commands import asking, finding, members, moderators
+from bot.discord.commands import asking, finding, members, moderators, rundown
 from bot.discord.delivery import Address, reply
 from bot.discord.invite import invite_url
 from bot.discord.render import messages
@@ -36,6 +36,7 @@ class CourtBot(BaseBot):
         self.tree.error(report)
         for command in (
             *asking.COMMANDS,
+            *rundown.COMMANDS,
             *finding.COMMANDS,
             *members.COMMANDS,
             *moderators.COMMANDS,

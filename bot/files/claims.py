@@ -3,13 +3,14 @@
 import json
 import logging
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
 from bot.files.dates import DateOrder
 from bot.files.documents import read_page
-from bot.files.rows import Row, mended, read_rows, tidied
+from bot.files.rows import Row, Written, mended, tidied
+from bot.files.tables import read_table
 from pipeline.limits import REPORTS, URL_CHARS, Refused, require_within
 from pipeline.types import Claim, Report
 
@@ -21,29 +22,31 @@ _TABLES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx")
 
 @dataclass(frozen=True, slots=True)
 class BatchRow:
-    """All that is kept of a batch row, so that `label` and `ruling` cannot reach the judge."""
+    """Other columns, such as `label` and `ruling`, are only in `written`, which is never judged."""
 
     id: str | int | None
     claim: Claim
     reports: tuple[Report, ...] = ()
+    written: Written = field(default=Written(), compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
 class BadRow:
     id: str | int | None
     error: str
+    written: Written = field(default=Written(), compare=False, repr=False)
 
 
 def read_batch(path: Path, order: DateOrder | None = None) -> Iterator[BatchRow | BadRow]:
-    for row in read_rows(path, [["claim"]], order):
+    for row in read_table(path, [["claim"]], order):
         row_id = None
         try:
             given = row.cells.get("id")
             row_id = given if isinstance(given, int) else row.text("id")
             claim = Claim(row.required("claim"), row.text("speaker"), row.date("date"))
-            yield BatchRow(row_id, claim, _reports(row))
+            yield BatchRow(row_id, claim, _reports(row), row.written)
         except Refused as error:
-            yield BadRow(row_id, str(error))
+            yield BadRow(row_id, str(error), row.written)
 
 
 def read_reports(path: Path, order: DateOrder | None = None) -> list[Report]:
@@ -52,7 +55,7 @@ def read_reports(path: Path, order: DateOrder | None = None) -> list[Report]:
         return [_document(path)]
     reports: list[Report] = []
     fault = None
-    for row in read_rows(path, [["text"]], order):
+    for row in read_table(path, [["text"]], order):
         try:
             reports.append(_report(row, str(path)))
         except Refused as error:

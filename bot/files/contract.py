@@ -1,10 +1,13 @@
 """The JSON that `check --format json` prints. Scripts rely on its keys: add, but never remove."""
 
 import datetime as dt
+from dataclasses import asdict
 from typing import Any
 
+from bot.court.items import Item
 from pipeline.exfake.labels import as_published
 from pipeline.exfake.near import near
+from pipeline.transcripts.types import Place
 from pipeline.types import Judgement, Line, Match, Relation
 
 
@@ -29,6 +32,23 @@ def as_json(judgement: Judgement) -> dict[str, Any]:
         "failed": list(judgement.failed),
         "note": judgement.note,
     }
+
+
+def item_json(item: Item) -> dict[str, Any]:
+    """With `check --all`, the `id` is the number of the claim's sentence."""
+    return {
+        "id": item.place.sentence,
+        **as_json(item.judgement),
+        "speaker": item.claim.speaker,
+        "place": _place(item.place),
+        "again": [_place(place) for place in item.again],
+        "said": item.said,
+        "endorsed": item.endorsed,
+    }
+
+
+def _place(place: Place) -> dict[str, Any]:
+    return {"label": str(place), **asdict(place)}
 
 
 def _line(line: Line) -> dict[str, Any]:

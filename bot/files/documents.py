@@ -12,7 +12,11 @@ from pipeline.sources.page import Kind, Page, Unreadable
 def read_page(path: Path) -> Page:
     """Where the file has pages, a form feed ends each. Raises `Refused`."""
     with open_text(path) as file:
-        data = file.buffer.read(DOCUMENT_BYTES + 1)
+        return page_in(file.buffer.read(DOCUMENT_BYTES + 1), path)
+
+
+def page_in(data: bytes, path: Path) -> Page:
+    """The same, for the bytes of a file with that name."""
     if is_packed(data):
         page = _document(path, data)
     elif data.startswith(b"{\\rtf"):
@@ -31,7 +35,9 @@ def _document(path: Path, data: bytes) -> Page:
         document = read_document(data)
     except BadFile as fault:
         raise Refused(f"Cannot read {path}: {fault}.") from None
-    return Page(Kind.DOCUMENT, document.text, note=document.note)
+    return Page(
+        Kind.DOCUMENT, document.text, note=document.note, by_paragraph=document.by_paragraph
+    )
 
 
 def _plain_text(path: Path, data: bytes) -> str:

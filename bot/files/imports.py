@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.files.dates import DateOrder
-from bot.files.rows import Columns, Row, read_rows
+from bot.files.rows import Columns, Row
+from bot.files.tables import read_table
 from pipeline.limits import CLAIM_CHARS, URL_CHARS, Refused
 from pipeline.sources.rulings import own_words, parse_ruling, ruling_name
 from pipeline.text.plain import unescaped
@@ -43,7 +44,7 @@ def _read_all(
 ) -> list[T]:
     """Every record, or a refusal that lists the bad rows, so that one pass can mend them."""
     records, faults = [], []
-    for row in read_rows(path, columns, order):
+    for row in read_table(path, columns, order):
         try:
             records.append(record(row))
         except Refused as fault:

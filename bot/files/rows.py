@@ -7,9 +7,10 @@ import json
 import re
 import sys
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
+from itertools import chain, islice, repeat, tee
 from pathlib import Path
 from typing import TextIO
 
@@ -19,18 +20,32 @@ from pipeline.text.plain import unstacked
 
 STDIN = Path("-")
 MAX_ROW_CHARS = 5_000_000
-_HEADER_WITHIN = 30
+HEADER_WITHIN = 30
 _UNDECODED = re.compile("[\ud800-\udfff]")
-_WORKBOOK = 'is a workbook. Save its sheet as "CSV UTF-8"'
+_PIPED = "is a workbook or another packed file, which cannot be piped in. Give its file name"
 _DOCUMENT = "is a document, not a table. Put its rows in a CSV or JSON Lines file"
 _COMPRESSED = "is compressed. Unpack it, or pipe it in and name the file -"
-# Office files of all kinds begin alike, so only the name tells them apart.
-_PACKED = dict.fromkeys((".docx", ".doc", ".odt", ".pages", ".pptx", ".ppt", ".odp"), _DOCUMENT)
-_PACKED[".zip"] = _COMPRESSED
 NOT_UTF8 = 'has bytes that are not UTF-8 text. Save it as UTF-8 ("CSV UTF-8" in a spreadsheet)'
 
 Columns = Sequence[Collection[str]]
 """What a header must have: one name from each group."""
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """A row as its file has it, to be handed back beside its answer."""
+
+    names: Sequence[str] = ()
+    cells: Sequence[str] = ()
+    unread: str = ""
+    """What stands under no column: extra cells, or a line that is no row."""
+
+
+@dataclass(frozen=True, slots=True)
+class Valueless:
+    """A workbook's cell that holds an error, or a formula that was never worked out."""
+
+    cause: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +57,7 @@ class Row:
     order: DateOrder | None = None
     fault: str | None = None
     """Why the line is no row at all. Reading goes on, so that the caller decides what it costs."""
+    written: Written = Written()
 
     def refused(self, cause: str) -> Refused:
         return Refused(f"line {self.line}: {cause}.")
@@ -52,6 +68,8 @@ class Row:
         value = self.cells.get(name)
         if value is None:
             return None
+        if isinstance(value, Valueless):
+            raise self.refused(f'"{name}" holds {value.cause}')
         if isinstance(value, dict | list):
             raise self.refused(f'"{name}" must be text')
         if _UNDECODED.search(str(value)):
@@ -77,6 +95,41 @@ class Row:
     def within(self, cells: Mapping[str, object]) -> "Row":
         """An object nested in this row."""
         return Row(self.line, _named(cells), self.order)
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    written: Sequence[str]
+    names: list[str]
+
+    @classmethod
+    def of(cls, path: Path, cells: Sequence[str], columns: Columns) -> "Header | None":
+        """None where these cells do not name the needed columns."""
+        names = [column_name(cell) for cell in cells]
+        if not all(set(group) & set(names) for group in columns):
+            return None
+        if twice := [name for name, count in Counter(names).items() if name and count > 1]:
+            raise Refused(f'{path} has two columns named "{twice[0][:40]}".')
+        return cls(cells, names)
+
+    def is_repeated(self, cells: Sequence[str]) -> bool:
+        return [*filter(None, map(column_name, cells))] == [*filter(None, self.names)]
+
+    def row(
+        self,
+        number: int,
+        cells: Sequence[str],
+        order: DateOrder | None,
+        valueless: Mapping[int, Valueless] | None = None,
+    ) -> Row:
+        values = ((valueless or {}).get(place, cell) for place, cell in enumerate(cells))
+        named = dict(zip(self.names, values, strict=False))
+        return Row(number, named, order, written=Written(self.written, cells))
+
+
+def no_header(path: Path, columns: Columns) -> Refused:
+    needed = ", ".join("/".join(group) for group in columns)
+    return Refused(f"{path} has no header row with the columns {needed}.")
 
 
 def is_decoded(text: str) -> bool:
@@ -115,7 +168,7 @@ def read_rows(path: Path, columns: Columns, order: DateOrder | None = None) -> I
         blank, first = next(((n, line) for n, line in enumerate(lines) if line.strip()), (0, ""))
         lines, first = chain(repeat("\n", blank), [first], lines), first.lstrip()
         if first.startswith(("PK\3\4", "\udcd0\udccf")):
-            raise Refused(f"{path} {_PACKED.get(path.suffix.lower(), _WORKBOOK)}.")
+            raise Refused(f"{path} {_PIPED}.")
         if first.startswith(("%PDF", "{\\rtf")):
             raise Refused(f"{path} {_DOCUMENT}.")
         # gzip's first byte counts as white space.
@@ -148,9 +201,18 @@ def _json_rows(lines: Iterator[str], order: DateOrder | None) -> Iterator[Row]:
         if not line.strip():
             continue
         try:
-            yield Row(number, _named(_json_object(line)), order)
+            cells = _json_object(line)
         except Refused as error:
-            yield Row(number, {}, fault=str(error))
+            yield Row(number, {}, fault=str(error), written=Written(unread=line.strip()))
+        else:
+            written = Written(list(cells), [_as_text(value) for value in cells.values()])
+            yield Row(number, _named(cells), order, written=written)
+
+
+def _as_text(value: object) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _json_object(line: str) -> dict[str, object]:
@@ -172,46 +234,47 @@ def _table_rows(
 ) -> Iterator[Row]:
     csv.field_size_limit(MAX_ROW_CHARS // 2)
     above, header, delimiter = _header(path, lines, columns)
+    lines, copy = tee(lines)
     # Strict, because a stray quote would otherwise swallow the rows after it in silence.
     reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
     while True:
-        number = above + reader.line_num + 1
+        done, fault = reader.line_num, None
         try:
             cells = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
             cause = f"a quote is out of place, or a cell is too long ({error})"
-            yield Row(number, {}, fault=f'{cause}. Quote the whole cell, and write its own " as ""')
-            continue
+            fault = f'{cause}. Quote the whole cell, and write its own " as ""'
+        number, raw = above + done + 1, "".join(islice(copy, reader.line_num - done))
+        if fault:
+            yield Row(number, {}, fault=fault, written=Written(header.written, (), raw.strip()))
         # The second is how a table that was copied from a chat ends.
-        if not "".join(cells).strip() or cells == ["```"]:
+        elif not "".join(cells).strip() or cells == ["```"]:
             continue
-        if any(cell.strip() for cell in cells[len(header) :]):
-            cause = f"{len(cells)} cells under {len(header)} column names"
-            yield Row(number, {}, fault=f"{cause}. Quote any cell that holds {delimiter!r}")
-        elif list(map(_name, cells)) != header:
-            yield Row(number, dict(zip(header, cells, strict=False)), order)
+        elif any(cell.strip() for cell in cells[len(header.names) :]):
+            cause = f"{len(cells)} cells under {len(header.names)} column names"
+            fault = f"{cause}. Quote any cell that holds {delimiter!r}"
+            extra = delimiter.join(cells[len(header.names) :])
+            yield Row(number, {}, fault=fault, written=Written(header.written, cells, extra))
+        elif not header.is_repeated(cells):
+            yield header.row(number, cells, order)
 
 
-def _header(path: Path, lines: Iterator[str], columns: Columns) -> tuple[int, list[str], str]:
+def _header(path: Path, lines: Iterator[str], columns: Columns) -> tuple[int, Header, str]:
     """The line, names and delimiter of the header: the first line to name the needed columns."""
-    for number, line in enumerate(islice(lines, _HEADER_WITHIN), 1):
+    for number, line in enumerate(islice(lines, HEADER_WITHIN), 1):
         for delimiter in ",;\t|":
             cells = csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True)
-            names = [_name(cell) for cell in next(cells, [])]
-            if all(set(group) & set(names) for group in columns):
-                if twice := [name for name in names if name and names.count(name) > 1]:
-                    raise Refused(f'{path} has two columns named "{twice[0][:40]}".')
+            if header := Header.of(path, next(cells, []), columns):
                 # One column shows no delimiter, and its cells may hold bare commas.
-                return number, names, delimiter if len(names) > 1 else "\t"
-    needed = ", ".join("/".join(group) for group in columns)
-    raise Refused(f"{path} has no header row with the columns {needed}.")
+                return number, header, delimiter if len(header.names) > 1 else "\t"
+    raise no_header(path, columns)
 
 
-def _name(cell: str) -> str:
+def column_name(cell: str) -> str:
     return "_".join(cell.lower().replace("-", " ").split())
 
 
 def _named(cells: Mapping[str, object]) -> dict[str, object]:
-    return {_name(name): value for name, value in cells.items()}
+    return {column_name(name): value for name, value in cells.items()}

@@ -37,24 +37,33 @@ def outcome_text(outcome: Outcome) -> str:
 
 def answer_text(answer: Answer, now: dt.datetime) -> str:
     cards = (card_text(card, now) for card in answer.cards)
-    return _paragraphs([_read(answer.read), *cards, _wrapped(answer.note), _passage(answer.quote)])
+    return _paragraphs([_read(answer.read), *cards, wrapped(answer.note), _passage(answer.quote)])
 
 
 def judgement_text(judgement: Judgement) -> str:
     return _with_confidence(judgement, wording.confidence(judgement))
 
 
+def brief_text(judgement: Judgement) -> str:
+    """For a long list, where an answer with nothing to cite leaves out its two empty sides."""
+    if judgement.whats_true or judgement.whats_false or judgement.rating:
+        return judgement_text(judgement).replace("\n\n", "\n")
+    notes = " ".join(filter(None, [wording.note(judgement), wording.failures(judgement)]))
+    head = [printable(wording.headline(judgement)), wrapped(wording.quotation(judgement.claim))]
+    return _lines([*head, _near(judgement), wrapped(notes)])
+
+
 def _with_confidence(judgement: Judgement, confidence: str) -> str:
     headline = printable(wording.headline(judgement))
     if judgement.verdict is Verdict.NO_CLAIM:
-        return _lines([headline, _wrapped(judgement.note)])
+        return _lines([headline, wrapped(judgement.note)])
     sides = [_entry(side.heading, _citing(side.lines)) for side in wording.sides(judgement)]
     notes = " ".join(filter(None, [wording.note(judgement), wording.failures(judgement)]))
-    head = _lines([headline, _wrapped(wording.quotation(judgement.claim))])
+    head = _lines([headline, wrapped(wording.quotation(judgement.claim))])
     closing = _entry("Confidence", [confidence]) if confidence else ""
     body = [*sides, _ruling(judgement)]
     body.insert(len(body) if judgement.rating else 0, _near(judgement))
-    return _paragraphs([head, _lines(body), _wrapped(notes), closing])
+    return _paragraphs([head, _lines(body), wrapped(notes), closing])
 
 
 def card_text(card: Card, now: dt.datetime) -> str:
@@ -69,7 +78,7 @@ def card_text(card: Card, now: dt.datetime) -> str:
 def update_text(update: Update, now: dt.datetime) -> str:
     card = update.card
     if not update.changed:
-        return _wrapped(f"Looked again at #{card.id}, same verdict: {summary(card.judgement)}")
+        return wrapped(f"Looked again at #{card.id}, same verdict: {summary(card.judgement)}")
     if update.correction:
         news = f"Correction: #{card.id} was called {_WAS[update.previous.verdict]}."
     elif update.cause is Cause.RULING:
@@ -83,9 +92,9 @@ def update_text(update: Update, now: dt.datetime) -> str:
 
 def explanation_text(answer: Explanation) -> str:
     card = answer.card
-    head = [_titled(card, f"{answer.heading}: "), _wrapped(answer.lead)]
+    head = [_titled(card, f"{answer.heading}: "), wrapped(answer.lead)]
     points = (
-        _lines([printable(role), *(_wrapped(text, 2) for text in _citing(p.line for p in alike))])
+        _lines([printable(role), *(wrapped(text, 2) for text in _citing(p.line for p in alike))])
         for role, alike in groupby(answer.points, lambda point: point.role)
     )
     return _paragraphs([*head, _lines(points)])
@@ -114,7 +123,7 @@ def found_text(checks: Iterable[Card], rulings: Iterable[FactCheck] = ()) -> str
 
 
 def ruling_text(ruling: NewRuling) -> str:
-    return _lines([_wrapped(f"On {ruling.subject}:"), _entry("New ruling", _rated(ruling.check))])
+    return _lines([wrapped(f"On {ruling.subject}:"), _entry("New ruling", _rated(ruling.check))])
 
 
 def summary(judgement: Judgement) -> str:
@@ -148,7 +157,7 @@ def history_text(history: History) -> str:
         for entry in history.entries[-5:]
     ]
     details = [_entry("By topic", [" · ".join(topics)]), _entry("Latest", latest)]
-    return _lines([_wrapped(head), *(details if latest else [])])
+    return _lines([wrapped(head), *(details if latest else [])])
 
 
 def status_text(status: Status) -> str:
@@ -173,7 +182,7 @@ def status_text(status: Status) -> str:
 
 def _titled(card: Card, opening: str = "") -> str:
     head = printable(f"#{card.id} {opening}{wording.title(card)}")
-    return _lines([head, _wrapped(wording.quotation(card.judgement.claim))])
+    return _lines([head, wrapped(wording.quotation(card.judgement.claim))])
 
 
 def _overruled(card: Card, override: Override) -> str:
@@ -242,11 +251,11 @@ def _read(text: str | None) -> str:
 
 
 def _entry(heading: str, texts: list[str]) -> str:
-    body = _lines(_wrapped(text, _MARGIN) for text in texts or [wording.NO_SUPPORT])
+    body = _lines(wrapped(text, _MARGIN) for text in texts or [wording.NO_SUPPORT])
     return heading.ljust(_MARGIN) + body[_MARGIN:]
 
 
-def _wrapped(text: str | None, margin: int = 0) -> str:
+def wrapped(text: str | None, margin: int = 0) -> str:
     """Links stay whole, so that they can be clicked."""
     return textwrap.fill(
         printable(text or ""),

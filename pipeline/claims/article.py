@@ -46,7 +46,7 @@ def picked(
     places = _shortlist(sentences)
     if not places:
         return
-    texts = [_lifted(sentences[place].text) for place in places]
+    texts = [lifted(sentences[place].text) for place in places]
     vectors, scores = models.embed(texts), assess(texts, models)
     topic = vectors[:8].mean(axis=0)
     chosen: list[Floats] = []
@@ -75,13 +75,13 @@ def picked(
             yield FoundClaim(claim.text, sentences[place].endorsed)
 
 
-def _lifted(text: str) -> str:
+def lifted(text: str) -> str:
     """Without the transition, or the half of a pair of quotation marks, that tied it in place."""
     text = unquoted(text.replace('"', "") if text.count('"') == 1 else text)
     return capitalised(_TRANSITION.sub("", text))
 
 
-def _has_verb(text: str) -> bool:
+def has_verb(text: str) -> bool:
     """Captions, bylines and buttons are told from sentences by having none."""
     words = WORD.findall(text)[1:]
     return len(words) >= 2 and any(w in AUXILIARIES or verb_forms(w) or "'" in w for w in words)
@@ -90,7 +90,7 @@ def _has_verb(text: str) -> bool:
 def _shortlist(sentences: Sequence[Sentence]) -> list[int]:
     first_places: dict[str, int] = {}
     for place, sentence in enumerate(sentences):
-        fits = len(sentence.text) <= CLAIM_CHARS and _has_verb(sentence.text)
+        fits = len(sentence.text) <= CLAIM_CHARS and has_verb(sentence.text)
         if fits and not sentence.open_question:
             first_places.setdefault(sentence.text, place)
     places = list(first_places.values())

@@ -46,6 +46,11 @@ def links_in(text: str) -> list[str]:
     return list(dict.fromkeys(link for link in whole if _split(link)))
 
 
+def lone_link(text: str) -> str | None:
+    """The link, where the text is nothing else."""
+    return next(iter(links_in(text)), None) if len(text.split()) == 1 else None
+
+
 def canonical(url: str) -> str:
     """The page's own address: no tracking, and no mobile, mirror or AMP form. It can be fetched."""
     if not (parts := _split(url)):

@@ -36,7 +36,7 @@ def sentences_of(
     found: list[Sentence] = []
     doubt_all, doubt_next = debunks(message), False
     for number, line in enumerate(lines):
-        for written in _split(unquoted(line), models):
+        for written in split(unquoted(line), models):
             if in_other_script(written):
                 continue
             framed = unframed(written)
@@ -63,7 +63,7 @@ def stopped(text: str) -> str:
     return text if text.rstrip("\"')").endswith(_STOPS) else f"{text}."
 
 
-def _split(line: str, models: Models) -> Iterator[str]:
+def split(line: str, models: Models) -> Iterator[str]:
     """Sentences, not cut inside a quotation or after an abbreviation."""
     start = position = 0
     for piece in models.sentences(line):

@@ -53,7 +53,7 @@ def article_in(document: Document | None, page: str, url: str, longest: int) -> 
     # A wiki gives the day that the article was begun, which says nothing of its present text.
     undated = _WIKI in page or is_on(url, ("wikipedia.org",))
     date = None if undated else day_in(document.date)
-    return Page(Kind.ARTICLE, text, url, title or None, date=date)
+    return Page(Kind.ARTICLE, text, url, title or None, date=date, by_paragraph=True)
 
 
 def read_text(text: str, url: str, longest: int = TEXT_CHARS) -> Page:
@@ -70,7 +70,8 @@ def read_file(data: bytes, url: str | None, seconds: float = DOCUMENT_SECONDS) -
         document = read_document(data, seconds)
     except BadFile as fault:
         raise Refused(f"Could not read that {'link' if url else 'file'}: {fault}.") from None
-    return Page(Kind.ARTICLE if url else Kind.DOCUMENT, document.text, url, note=document.note)
+    kind = Kind.ARTICLE if url else Kind.DOCUMENT
+    return Page(kind, document.text, url, note=document.note, by_paragraph=document.by_paragraph)
 
 
 def body_of(page: str) -> str:

@@ -32,6 +32,8 @@ class Page:
     """The rulings on a trusted fact-checker's page."""
     note: str | None = None
     """What of it was not read, as a sentence."""
+    by_paragraph: bool = False
+    """Its lines are paragraphs, taken from a web page or a .docx."""
 
 
 class Unreadable(Refused):

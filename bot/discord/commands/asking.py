@@ -30,13 +30,13 @@ _CLOSED_DMS = (
 @app_commands.command(description="Check a claim or a link")
 @app_commands.describe(claim="A claim, or a link to one", private="Show the answer only to you")
 async def check(interaction: Interaction, claim: str, private: bool = False) -> None:
-    request = _request(interaction.id, interaction.user, interaction.guild, interaction.channel)
+    request = request_from(interaction.id, interaction.user, interaction.guild, interaction.channel)
     await _submit(interaction, replace(request, text=claim, private=private))
 
 
 @app_commands.context_menu(name="Check this claim")
 async def check_message(interaction: Interaction, message: discord.Message) -> None:
-    request = _request(interaction.id, interaction.user, interaction.guild, interaction.channel)
+    request = request_from(interaction.id, interaction.user, interaction.guild, interaction.channel)
     # What only one person can see must not be answered in front of everyone.
     request = replace(request, private=message.flags.ephemeral)
     request = await incoming.posted(request, message, interaction.client.id)
@@ -87,7 +87,7 @@ def _addressed(bot: BaseBot, message: discord.Message) -> bool:
 
 async def _respond(bot: BaseBot, message: discord.Message) -> Message | None:
     """A mere reply to the bot, such as "thanks", is answered only if it asks something."""
-    blank = _request(message.id, message.author, message.guild, message.channel)
+    blank = request_from(message.id, message.author, message.guild, message.channel)
     intent, explained = await followups.answer(bot, blank, message)
     if explained or not (_addressed(bot, message) or intent is Intent.QUESTION):
         return explained
@@ -122,7 +122,7 @@ async def _answer(bot: BaseBot, message: discord.Message) -> Message | None:
 
 async def _asked_in(bot: BaseBot, message: discord.Message) -> tuple[Request, bool]:
     """The request in a mention, and whether it replies to a message that the bot cannot read."""
-    blank = _request(message.id, message.author, message.guild, message.channel)
+    blank = request_from(message.id, message.author, message.guild, message.channel)
     own = await incoming.contents(blank, await incoming.in_full(message), bot.id)
     if message.type is not discord.MessageType.reply or own.images or links_in(own.text):
         return own, False
@@ -139,7 +139,7 @@ async def _admit(bot: BaseBot, request: Request) -> Request:
     return await bot.court.admit(replace(request, private=private))
 
 
-def _request(
+def request_from(
     key: int, user: User, guild: discord.Guild | None, channel: discord.abc.Snowflake | None
 ) -> Request:
     roles = user.roles if isinstance(user, discord.Member) else []

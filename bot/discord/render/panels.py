@@ -39,6 +39,7 @@ def introduction(bot: str, privacy_url: str) -> Message:
         f"**Ask**\n• Mention {bot} with a claim, a link or a screenshot\n"
         "• Right-click or long-press any message, then Apps → Check this claim\n"
         "• `/check`, with `private` if only you should see it\n"
+        "• `/checkall`, for every claim in a speech, transcript or article\n"
         "• Send or forward it to me in a direct message\n\n"
         "**Read the answer**\nIts first line says whether a fact-checker ruled on the claim or I "
         "estimated from sources. An estimate can be wrong, so follow the links. With too little "

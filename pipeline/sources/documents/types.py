@@ -20,6 +20,7 @@ class Document:
     """Where pages are known, a form feed ends each."""
     note: str | None = None
     """What could not be read, as a sentence."""
+    by_paragraph: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -40,8 +40,8 @@ def parse(data: bytes) -> Document:
     require_short(len(pages), len(text))
     sectioned = bool(body.xpath(".//w:pPr/w:sectPr | .//w:pageBreakBefore"))
     if _LAID_OUT in text or (not (pictured or sectioned) and all(map(_fits, pages))):
-        return Document(joined(pages))
-    return Document(_BREAK.sub("", text).strip())
+        return Document(joined(pages), by_paragraph=True)
+    return Document(_BREAK.sub("", text).strip(), by_paragraph=True)
 
 
 def _text(element: Element) -> str:

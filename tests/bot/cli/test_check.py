@@ -37,7 +37,7 @@ def test_help_imports_no_model_library():
 
 def test_a_rated_claim_shows_its_ruling_as_a_paraphrase(cli):
     status, out, err = cli("check", RATED)
-    assert (status, err) == (0, "")
+    assert status == 0 and err.startswith("The index is nearly empty") and err.count("\n") == 1
     assert out.startswith("Pants on Fire") and "PolitiFact rated this" in out
     assert out.index("What's false") < out.index("What's true")
     assert "paraphrased" in out and "https://www.politifact.com/factchecks/" in out
@@ -91,7 +91,7 @@ def test_a_batch_answers_each_row_in_order_and_on_its_own(cli):
         (5, "no-claim"),
     ]
     assert "line 2" in answers[1]["error"] and "limit" in answers[3]["error"]
-    assert (status, err) == (1, "2 of 5 rows could not be checked.\n")
+    assert (status, err.splitlines()[1:]) == (1, ["2 of 5 rows could not be checked."])
 
 
 def test_the_reply_for_x_is_a_json_string_in_a_batch(cli):

@@ -12,6 +12,7 @@ from bot.files.dates import parse_time
 from bot.files.imports import read_accounts, read_factchecks, read_posts
 from pipeline.limits import REPORTS, Refused
 from pipeline.types import Account, Claim, FactCheck, Rating, Report
+from tests.documents import archive, word
 
 URL = "https://www.politifact.com/a/"
 CHECK = FactCheck(
@@ -62,7 +63,7 @@ def test_a_file_gives_the_same_rows_however_it_was_saved(saved, content):
         (f"{HEADER}\njavascript:alert(1),Fares rose.,false,", "line 2.*not a link"),
         (f"{HEADER}\n{ROW}".encode("cp1252"), "line 2.*not UTF-8"),
         (f"{HEADER}\n{ROW}".encode("utf-16"), "not UTF-8"),
-        (b"PK\3\4\0\0", "is a workbook"),
+        (b"PK\3\4\0\0", "is damaged or incomplete"),
         (f"{HEADER},Ruling\n{ROW},true", 'two columns named "ruling"'),
         ("link,text\na,b", "no header row with the columns url, statement, ruling"),
         (f"[\n{OBJECT}\n]", "one JSON document"),
@@ -202,17 +203,17 @@ def test_a_page_is_read_in_its_own_encoding_and_at_any_length(saved):
 
 
 @pytest.mark.parametrize(
-    ("name", "called"),
-    [("a.docx", "a document"), ("a.xlsx", "a workbook"), ("a.zip", "compressed")],
+    ("name", "content", "called"),
+    [
+        ("a.docx", word("Fares rose."), "a document"),
+        ("a.zip", archive({"a.csv": HEADER}), "compressed"),
+        ("a.json.gz", gzip.compress(f"{HEADER}\n{ROW}".encode(), mtime=0), "compressed"),
+    ],
+    ids=["docx", "zip", "gzip"],
 )
-def test_an_office_file_is_called_what_it_is(saved, name, called):
+def test_a_file_that_is_no_table_is_called_what_it_is(saved, name, content, called):
     with pytest.raises(Refused, match=f"is {called}"):
-        read_factchecks(saved(b"PK\3\4\0\0", name))
-
-
-def test_a_gzipped_file_is_called_compressed(saved):
-    with pytest.raises(Refused, match="is compressed"):
-        read_factchecks(saved(gzip.compress(f"{HEADER}\n{ROW}".encode(), mtime=0), "a.json.gz"))
+        read_factchecks(saved(content, name))
 
 
 PIECES = [HEADER, ROW, OBJECT, "claim,reports,date", "name,handle,id,time,text", "9" * 30, "1e999"]

@@ -1,0 +1,1 @@
+"""A speech, transcript or article as sentences, each with its place and its speaker."""
