@@ -8,7 +8,7 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Never
 
@@ -28,7 +28,7 @@ from bot.terminal.printing import printable
 from bot.terminal.rundown import item_text
 from bot.x.render import reply_text
 from pipeline.claims.links import lone_link
-from pipeline.limits import Refused
+from pipeline.limits import REPORT_CHARS, REPORTS, Refused, require_within
 from pipeline.sources.page import Kind, Page
 from pipeline.transcripts.cues import fragments
 from pipeline.types import Judgement, Report
@@ -37,6 +37,8 @@ _FILE_NAME = re.compile(r"\S+|.{1,300}\.(?:txt|md|srt|vtt|sbv|html?|pdf|docx?|rt
 
 
 async def check_all(args: Namespace, settings: Settings, reports: Sequence[Report]) -> int:
+    require_within(len(reports), REPORTS, "That text", "reports")
+    require_within(sum(len(r.text) for r in reports), REPORT_CHARS, "That text's evidence")
     source = _source(args.text)
     if isinstance(source, Page):
         # This refuses a text that is too long, before the models load.
@@ -53,7 +55,7 @@ async def check_all(args: Namespace, settings: Settings, reports: Sequence[Repor
             async for item in court.rundowns.items(script, options, progress):
                 answers.append(item.judgement)
                 card = await save(court, item.claim, item.judgement) if args.save else None
-                with tqdm.external_write_mode():
+                with tqdm.external_write_mode() if sys.stdout.isatty() else nullcontext():
                     _show(item, card, sheet, args.format)
     for line in (wording.tally(answers, len(script.said)), *script.notes):
         print(printable(line), file=sys.stderr)

@@ -11,7 +11,7 @@ from bot.court.types import Card
 from bot.files.cells import BYTE_ORDER_MARK, cell, cited, disarmed
 from bot.files.rows import Written, column_name
 from pipeline.exfake.near import near
-from pipeline.types import FactCheck, Judgement
+from pipeline.types import FactCheck, Judgement, Rating
 
 _ADDED = (
     *("verdict", "rating", "confidence", "basis", "checked_claim", "ruling"),
@@ -88,9 +88,11 @@ def _answer(judgement: Judgement | str) -> dict[str, object]:
     ruling, lines = judgement.ruling, (*judgement.whats_true, *judgement.whats_false)
     checks = [match.check for match in (ruling, *near(judgement.matches)) if match]
     links = [*(check.url for check in checks), *(line.url for line in lines)]
+    # As on a card, only a fact-checker calls anything "Pants on Fire".
+    rating = Rating.FALSE if wording.label(judgement) == Rating.FALSE.label else judgement.rating
     return {
         "verdict": judgement.verdict.value,
-        "rating": judgement.rating and judgement.rating.value,
+        "rating": rating and rating.value,
         # With no verdict, a score in a sortable column would be taken for one.
         "confidence": round(judgement.confidence) if judgement.rating else None,
         "basis": judgement.basis.value,

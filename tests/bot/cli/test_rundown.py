@@ -98,6 +98,9 @@ def test_a_citation_gives_the_page_of_a_report(cli):
     Path("minutes.pdf").write_bytes(pdf("The meeting opened at noon.", MINUTES))
     result = cli("check", CLAIM, "--report", "minutes.pdf")
     assert "[minutes.pdf, p. 2]" in " ".join(result.out.split())
+    names, row = table(cli("check", CLAIM, "--report", "minutes.pdf", "--format", "csv"))
+    answer = dict(zip(names, row, strict=True))
+    assert answer["whats_false"].endswith("[minutes.pdf, p. 2]") and answer["rating"] == "false"
 
 
 def test_only_saved_checks_are_exported(cli):
