@@ -16,12 +16,15 @@ _RETIRED = """
     defense.bench defense.casefile defense.estimate defense.grounds defense.parts defense.passages
     defense.rationale defense.signals defense.summary defense.views defense.wording
     evaluation.ablations training.calibration training.defense training.drills training.extractor
+    training.matching training.neighbours
 """
 MOVED = {f"pipeline.{name}": f"pipeline.retired.{name}" for name in _RETIRED.split()} | {
     "pipeline.evaluation.metrics": "pipeline.training.metrics",
     "pipeline.evaluation.table": "pipeline.training.table",
     "pipeline.exfake.terms": "pipeline.text.terms",
     "pipeline.exfake.facts:caveat": "pipeline.retired.caveat:caveat",
+    "pipeline.exfake.verifier": "pipeline.retired.verifier",
+    "pipeline.training.matching:DUPLICATE": "pipeline.training.pairs:DUPLICATE",
     "bot.lab": "bot.cli.training.arguments",
     "bot.lab_exfake": "bot.cli.training.exfake",
     "bot.lab_work": "bot.cli.training.commands",

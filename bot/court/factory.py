@@ -1,6 +1,6 @@
 """Builds a whole court, for the bot, the command line and the tests alike."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
@@ -12,8 +12,8 @@ from bot.evidence.known import KnownClaims
 from bot.settings import Secrets, Settings
 from bot.workers import Workers
 from bot.workers.local import LocalWorkers
+from pipeline.exfake.meanings import meanings
 from pipeline.models import Models
-from pipeline.models.memo import Floats
 from storage.database import Database
 
 
@@ -31,7 +31,7 @@ async def open_court(
         stack.push_async_callback(db.close)
         workers = await _workers(settings, models)
         stack.push_async_callback(workers.close)
-        known = KnownClaims(db, partial(workers.run, _embed))
+        known = KnownClaims(db, partial(workers.run, meanings))
         await known.open()
         session = await stack.enter_async_context(aiohttp.ClientSession())
         secrets = secrets or Secrets.from_environment()
@@ -49,7 +49,3 @@ async def _workers(settings: Settings, models: Models | None) -> Workers:
     from bot.workers.ray import RayWorkers
 
     return await RayWorkers.start(settings.workers)
-
-
-def _embed(texts: Sequence[str], models: Models) -> Floats:
-    return models.embed(texts)

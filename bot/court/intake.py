@@ -13,8 +13,10 @@ from bot.evidence.gathering import Gatherer
 from bot.evidence.known import KnownClaims
 from bot.workers import Workers
 from pipeline.claims.finder import MOST_CLAIMS, find_claims, find_page_claims
+from pipeline.claims.language import FOREIGN
 from pipeline.claims.links import LINK, canonical, links_in
 from pipeline.claims.types import Found
+from pipeline.exfake.near import near
 from pipeline.exfake.shipped import shipped_accounts
 from pipeline.limits import TEXT_CHARS, Refused, require_within
 from pipeline.sources.page import Kind, Page
@@ -72,7 +74,7 @@ class Intake:
             above = "" if links or images else context
             try:
                 found = await self._workers.run(find_claims, own.text, above)
-                parts.append(await self._asserted(found, own, "author", as_of))
+                parts.append(await self.asserted(found, own, "author", as_of))
             except Refused as refused:
                 refusal = refused
         attachments = [partial(self._gatherer.read_image, image) for image in images]
@@ -113,7 +115,7 @@ class Intake:
         claim = Claim(page.text[:TEXT_CHARS], owner or said.speaker, page.date or said.date, source)
         maker: Maker = "site" if page.kind is Kind.ARTICLE else None
         found = await self._workers.run(find_page_claims, claim.text, page.title or "")
-        parsed = await self._asserted(found, claim, maker, as_of)
+        parsed = await self.asserted(found, claim, maker, as_of)
         if page.kind is Kind.POST and (post := POST_LINK.fullmatch(source or "")):
             traced = tuple(replace(each, linked_post=post[1]) for each in parsed.assertions)
             return replace(parsed, assertions=traced)
@@ -127,7 +129,7 @@ class Intake:
         owners = (a for a in accounts if (a.platform, a.handle.lower()) == ("x", handle.lower()))
         return next((account.name for account in owners), None)
 
-    async def _asserted(
+    async def asserted(
         self, found: Found, said: Claim, maker: Maker, as_of: dt.date | None
     ) -> ParsedRequest:
         assertions = [
@@ -141,7 +143,8 @@ class Intake:
         # A text that matches a fact-check is a claim, however much it sounds like talk.
         whole = replace(said, text=found.cleaned)
         nearest = await self._nearest(whole, as_of)
-        if is_rated(nearest):
+        # In another language that is the only sign of a claim, so a near match is enough.
+        if is_rated(nearest) or (found.note == FOREIGN and near(nearest)):
             parts = [await self._nearest(assertion.claim, as_of) for assertion in assertions]
             if not any(map(is_rated, parts)):
                 endorsed = assertions and all(assertion.maker for assertion in assertions)

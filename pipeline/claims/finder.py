@@ -6,7 +6,7 @@ from itertools import islice
 from pipeline.claims.article import picked
 from pipeline.claims.cleaning import clean_lines, leading_name
 from pipeline.claims.framing import unquoted
-from pipeline.claims.language import is_foreign
+from pipeline.claims.language import FOREIGN, is_foreign
 from pipeline.claims.lexicon import load_lexicon
 from pipeline.claims.sentences import sentences_of
 from pipeline.claims.statement import stated
@@ -19,7 +19,6 @@ MOST_CLAIMS = 3
 _STATEMENT_CHARS, _STATEMENT_SENTENCES = 500, 8
 """Up to this size a text is a statement that someone asks about, not a text to pick from."""
 
-FOREIGN = "I can only check claims written in English. Send a translation and I will check that."
 NO_CLAIM = "I found no claim to check: that reads as an opinion or as conversation."
 OPEN_QUESTION = "I check claims and cannot answer open questions. Put it as a statement."
 UNRESOLVED = 'Who or what is meant by "{}"? Send the claim again with the name in it.'
@@ -40,7 +39,7 @@ def _find(text: str, context: str, titled: bool, models: Models) -> Found:
     lexicon = load_lexicon(models.weights)
     lines = clean_lines(text)
     if is_foreign(" ".join(lines), lexicon):
-        return Found((), "", FOREIGN, Verdict.UNVERIFIED)
+        return Found((), " ".join(lines)[:CLAIM_CHARS], FOREIGN, Verdict.UNVERIFIED)
     sentences = sentences_of(text, lines, lexicon, models)
     if not sentences and context.strip():
         # "Is this true?" asks about the message above, which is someone else's.

@@ -1,16 +1,25 @@
-"""Whether a text is in a language that the models cannot judge."""
+"""Whether a text is in another language than English."""
 
 from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-from pipeline.claims.lexicon import WORD, Lexicon, in_dictionary, word_set
+from pipeline.claims.lexicon import WORD, Lexicon, in_dictionary, load_lexicon, word_set
+from pipeline.models import Models
 
+FOREIGN = (
+    "No estimate was made: in other languages than English I only look for published fact-checks. "
+    "Send a translation to have the evidence weighed."
+)
 _SAMPLE = 1_000
 _ENGLISH_SHARE = 0.7
 _ODDS = 100
 _SLANG = word_set("lol lmao omg ngl fr tbh idk imo btw smh rn af bro bruh gonna finna ur pls ok gg")
 _LAST_LATIN = "\u024f"
+
+
+def in_another_language(text: str, models: Models) -> bool:
+    return is_foreign(text, load_lexicon(models.weights))
 
 
 def is_foreign(text: str, lexicon: Lexicon) -> bool:

@@ -17,7 +17,7 @@ class Found:
     claims: tuple[FoundClaim, ...]
     """Up to three, the main one first."""
     cleaned: str
-    """The text without chat debris, cut to a claim's length; empty if it is not English."""
+    """The text without chat debris, cut to a claim's length."""
     note: str | None = None
     """Why there is no claim, in a sentence for the reader."""
     verdict: Verdict = Verdict.NO_CLAIM

@@ -12,7 +12,7 @@ from pipeline.judge import judge
 from pipeline.models import Models
 from pipeline.training import checkthat, perturbations
 from pipeline.training.checkthat import Query, Search
-from pipeline.training.matching import DUPLICATE, is_held_out, without_answers
+from pipeline.training.pairs import DUPLICATE, is_held_out, without_answers
 from pipeline.training.perturbations import Pair
 from pipeline.training.table import Table
 from pipeline.types import NEUTRAL, Claim, Evidence, FactCheck, Judgement, Match, Relation
@@ -25,13 +25,26 @@ _VERBATIM = 300
 
 
 def tables(data: Path, models: Models, search: Search) -> list[Table]:
-    return [tweets(data, models, search), edits(data, models, search)]
+    return [
+        tweets(data, models, search),
+        later_tweets(data, models, search),
+        edits(data, models, search),
+    ]
 
 
 def tweets(data: Path, models: Models, search: Search, split: str = "dev") -> Table:
     checks = list(checkthat.snopes(data).values())
+    return _tweets(f"2020 {split}", checkthat.tweets(data, split), checks, models, search)
+
+
+def later_tweets(data: Path, models: Models, search: Search) -> Table:
+    return _tweets("2022", *checkthat.later_tweets(data), models, search)
+
+
+def _tweets(
+    name: str, queries: Sequence[Query], checks: Sequence[FactCheck], models: Models, search: Search
+) -> Table:
     by_url = {check.url: check for check in checks}
-    queries = checkthat.tweets(data, split)
     answers = [[by_url[url] for url in sorted(query.answers)] for query in queries]
     found = [find_claims(query.text, "", models) for query in queries]
     whole = [f.cleaned for f in found]
@@ -60,7 +73,7 @@ def tweets(data: Path, models: Models, search: Search, split: str = "dev") -> Ta
         for matches, right in zip(literal, answers, strict=True)
     ]
     return Table(
-        f"Matching {len(queries)} CheckThat! 2020 {split} tweets to {len(checks):,} claims",
+        f"Matching {len(queries)} CheckThat! {name} tweets to {len(checks):,} claims",
         ["Matcher", "MAP@5", "Same claim: right", "Same claim: covered", "Ruled, answer removed"],
         [
             ["Target", "≥ 0.88", "≥ 0.95", "≥ 0.60", "≤ 0.05"],

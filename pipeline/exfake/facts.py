@@ -47,15 +47,12 @@ def match(claim: Claim, checks: Sequence[FactCheck], models: Models) -> tuple[Ma
         replace(found, relation=Relation.RELATED) if _another_speaker(claim, found.check) else found
         for found in verify(claim.text, distinct, models)
     ]
-    usable = [
-        found
-        for found in matches
-        if (verdict := _verdict(found))
-        and not _obstacle(claim, found.check, models)
-        and carries(claim.text, found, verdict, models)
-    ]
-    usable = _closest(claim, usable)
-    if len({_verdict(found) for found in usable}) == 1:
+    timely = [m for m in matches if m.relation is not Relation.RELATED and m.check.rating]
+    timely = _closest(claim, [m for m in timely if not _obstacle(claim, m.check, models)])
+    # A ruling that cannot be lent still forbids lending one that points the other way.
+    verdicts = {_verdict(found) for found in timely}
+    verdict = verdicts.pop() if len(verdicts) == 1 else None
+    if usable := [m for m in timely if verdict and carries(claim.text, m, verdict, models)]:
         best = max(usable, key=lambda m: (m.probability, m.check.published or dt.date.min))
         matches.remove(best)
         matches.insert(0, replace(best, settles=True))

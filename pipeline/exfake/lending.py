@@ -1,48 +1,33 @@
 """Whether a ruling carries over from a rated statement to a claim that matches it.
 
-Being about the same claim is not enough. Falsehood carries to a claim that says at least as much
-as the statement, and truth to one that says no more.
+A match says at least what the statement says, or its opposite, and that is enough for falsehood.
+Truth carries only to a claim that says no more than the ruling established: "born on Mars"
+contradicts a false "born in Peru", and is false too.
 """
 
-from pipeline.exfake.contrast import contrast, repeats
+from pipeline.claims.language import in_another_language
+from pipeline.exfake.contrast import repeats
+from pipeline.exfake.speakers import voiced
 from pipeline.exfake.statements import gist
-from pipeline.exfake.weights import weights
-from pipeline.models import CONTRADICTS, ENTAILS, Models
-from pipeline.text.negation import affirmed
+from pipeline.models import ENTAILS, Models, Stance
 from pipeline.types import Match, Relation, Verdict
 
-_SURE = 0.75
-_CERTAIN = 0.97
-"""From here the verifier outweighs NLI, which withholds entailment over any missing detail."""
+_FOLLOWS = 0.5
+_DENIAL_FOLLOWS = 0.1
+"""Lower, since a denial mostly adds a word on what is so instead."""
 
 
 def carries(claim: str, found: Match, verdict: Verdict, models: Models) -> bool:
     """`verdict` is what the match would give the claim."""
-    text, check = gist(claim), found.check
-    statement, around = gist(check.statement), f"{gist(check.title or '')} {check.speaker or ''}"
-    if repeats(text, statement):
+    text, statement = gist(claim), gist(found.check.statement)
+    if verdict is Verdict.FALSE or repeats(text, statement):
         return True
-    if found.probability < _SURE:
-        return False
-    denial, rarity = found.relation is Relation.DENIES, weights(models.weights).rarity
-    if denial and verdict is Verdict.FALSE:
-        return contrast(text, statement, around, rarity).stated >= 0.5
+    denial = found.relation is Relation.DENIES
+    statement = voiced(statement, found.check.speaker, text)
+    pair = f"It is false that {statement}" if denial else statement, text
+    if in_another_language(text, models):
+        return bool(models.read_foreign([pair]).probabilities[0, ENTAILS] >= _FOLLOWS)
+    stances = models.compare([pair]).probabilities[0]
     if denial:
-        # "Turbines make no noise" contradicts "turbine noise causes cancer", and is false too.
-        # Only a denial of the whole statement is true, so the two must agree once it is undone.
-        text, statement = affirmed(text), affirmed(statement)
-
-    def follows(premise: str, hypothesis: str, relation: int = ENTAILS) -> bool:
-        return bool(models.read([(premise, hypothesis)]).probabilities[0, relation] > 0.5)
-
-    c = contrast(text, statement, around, rarity)
-    if follows(text, statement, CONTRADICTS):
-        return False
-    differs = c.negated or c.figures_lost or c.figures_added
-    enough = 0.8 if denial or c.names_lost else 0.7
-    if c.claimed >= 0.9 and c.stated >= enough and c.in_order >= 0.7 and not differs:
-        return True
-    certain = found.probability >= _CERTAIN and c.stated >= 0.5 and not c.negated
-    excused = not denial and (certain or verdict is Verdict.TRUE)
-    as_much = excused or follows(text, statement)
-    return as_much and (verdict is Verdict.FALSE or follows(statement, text))
+        return bool(stances[Stance.SUPPORTS] >= _DENIAL_FOLLOWS)
+    return bool(stances[Stance.SUPPORTS] + stances[Stance.RELAYS] >= _FOLLOWS)

@@ -1,6 +1,7 @@
 """Ex-Source: how far whoever made a claim can be trusted, overall and by topic."""
 
 from pipeline.defense.sites import Reliability
+from pipeline.exfake.meanings import meanings
 from pipeline.exfake.statements import gist
 from pipeline.models import Models
 from pipeline.models.memo import Floats
@@ -48,7 +49,7 @@ def legitimacy(total: float, count: int, overall_mean: float, start: float | Non
 
 def topic_of(text: str, models: Models) -> str:
     """One of `TOPICS`, or `OTHER`."""
-    return nearest_topics(models.embed([gist(text)]), models.embed(list(TOPICS.values())))[0]
+    return nearest_topics(meanings([gist(text)], models), models.embed(list(TOPICS.values())))[0]
 
 
 def nearest_topics(vectors: Floats, descriptions: Floats) -> list[str]:

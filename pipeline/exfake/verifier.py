@@ -6,10 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import softmax
 
-from pipeline.exfake.candidates import Candidate, ranked
+from pipeline.claims.language import in_another_language
+from pipeline.exfake import foreign
+from pipeline.exfake.candidates import Candidate, compared, ranked
+from pipeline.exfake.speakers import voiced
 from pipeline.exfake.statements import gist
-from pipeline.exfake.weights import Weights, affine, weights
-from pipeline.models import CONTRADICTS, ENTAILS, Models
+from pipeline.exfake.weights import affine, verifier, weights
+from pipeline.models import Models
 from pipeline.models.memo import Floats
 from pipeline.types import FactCheck, Match, Relation
 
@@ -18,18 +21,25 @@ RELATIONS = (Relation.SAME, Relation.DENIES, Relation.RELATED)
 _READ = 2
 _WORTH_READING = -2.5
 _BEHIND = 2.5
-"""Ranking log-odds below which, or how far behind the best, a check is not shown to NLI."""
+"""Ranking log-odds below which, or how far behind the best, a check is not read."""
 
 
 def verify(claim: str, checks: Sequence[FactCheck], models: Models) -> list[Match]:
     """Every distinct check with its relation to the claim, nearest first."""
-    text, trained = gist(claim), weights(models.weights)
-    candidates = ranked(text, checks, trained, models)
+    text, rankers, trained = gist(claim), weights(models.weights), verifier(models)
+    if in_another_language(text, models):
+        found = compared(text, checks, rankers.rarity)
+        candidates = foreign.ranked(text, found, trained.foreign_rank, models)
+        inputs, head, thresholds = foreign_inputs, trained.foreign, trained.foreign_thresholds
+    else:
+        candidates = ranked(text, checks, rankers, models)
+        inputs, head, thresholds = english_inputs, trained.english, trained.english_thresholds
     verified = {}
     if read := worth_reading(candidates):
-        odds, inputs = features([(text, candidate) for candidate in read], trained, models)
-        for candidate, row, chance in zip(read, odds, probabilities(inputs, trained), strict=True):
-            verified[candidate.place] = decided(candidate, row, chance, trained)
+        chances = softmax(affine(inputs([(text, c) for c in read], models), head), axis=1)
+        verified = {
+            c.place: _read(c, row, thresholds) for c, row in zip(read, chances, strict=True)
+        }
     return [verified.get(candidate.place) or _unread(candidate) for candidate in candidates]
 
 
@@ -40,58 +50,45 @@ def relation_of(claim: str, other: str, models: Models) -> Relation:
 
 
 def worth_reading(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The one or two that NLI is spent on. Another name or figure rules a check out unread."""
-    left = [
-        c
-        for c in candidates
-        if c.reranked and not c.contrast.other_figure and not c.contrast.other_name
-    ]
+    """The one or two that a reading is spent on. Another figure rules a check out unread."""
+    left = [c for c in candidates if c.reranked and not c.contrast.other_figure]
     return [c for c in left[:_READ] if c.score >= max(_WORTH_READING, left[0].score - _BEHIND)]
 
 
-def features(
-    pairs: Sequence[tuple[str, Candidate]], trained: Weights, models: Models
-) -> tuple[Floats, Floats]:
-    """For each (claim, candidate), NLI's odds with the claim as premise, and the verifier's inputs.
-
-    NLI reads a pair the other way round only where it could prove to be a paraphrase.
-    """
-    odds, states = models.read([(claim, candidate.statement) for claim, candidate in pairs])
-    entailed = [i for i, row in enumerate(odds) if row[ENTAILS] > 0.5]
-    back = models.read([(pairs[i][1].statement, pairs[i][0]) for i in entailed]).probabilities
-    mutual = np.zeros(len(pairs))
-    mutual[entailed] = np.minimum(odds[entailed, ENTAILS], back[:, ENTAILS])
+def english_inputs(pairs: Sequence[tuple[str, Candidate]], models: Models) -> Floats:
+    """For each (claim, candidate): the wording, then the claim's stance to it, then the state."""
+    stances, states = models.compare(_texts(pairs))
     wording = [
         [
             *(*candidate.overlap, candidate.relevance, candidate.cosine),
-            *(c.in_order, c.rarest_lost, c.rarest_added, c.replaced, c.negated),
+            *(c.in_order, c.rarest_lost, c.rarest_added, c.replaced, c.negated, c.other_name),
             *map(math.log1p, (c.names_added, c.figures_added)),
         ]
         for _, candidate in pairs
         for c in [candidate.contrast]
     ]
-    columns = [np.array(wording), odds, np.log(odds + 1e-4), mutual, states @ trained.projection]
-    return odds, np.column_stack(columns).astype(np.float32)
+    return np.hstack([wording, stances, np.log(stances + 1e-4), states], dtype=np.float32)
 
 
-def probabilities(inputs: Floats, trained: Weights) -> Floats:
-    hidden = np.maximum(affine(inputs, trained.hidden), 0)
-    result: Floats = softmax(affine(hidden, trained.output), axis=-1)
-    return result
+def foreign_inputs(pairs: Sequence[tuple[str, Candidate]], models: Models) -> Floats:
+    """As `english_inputs`. The multilingual model is the weaker, and reads a pair both ways."""
+    texts = _texts(pairs)
+    there, back = models.read_foreign(texts), models.read_foreign([(b, a) for a, b in texts])
+    odds = np.hstack([there.probabilities, back.probabilities])
+    wording = np.array([foreign.wording(*pair) for pair in pairs])
+    columns = [wording, odds, np.log(odds + 1e-4), there.states, back.states]
+    return np.hstack(columns, dtype=np.float32)
 
 
-def opposes(candidate: Candidate, odds: Floats) -> bool:
-    """NLI calls merely different claims contradictory, so the words must show a negation too."""
-    return candidate.contrast.negated and bool(odds[CONTRADICTS] > 0.5)
+def _texts(pairs: Sequence[tuple[str, Candidate]]) -> list[tuple[str, str]]:
+    return [(claim, voiced(c.statement, c.check.speaker, claim)) for claim, c in pairs]
 
 
-def decided(candidate: Candidate, odds: Floats, chances: Floats, trained: Weights) -> Match:
-    same, denies, _ = chances
-    relation, chance = (
-        (Relation.DENIES, denies) if opposes(candidate, odds) else (Relation.SAME, same)
-    )
-    sure = chance >= trained.threshold[0]
-    return Match(candidate.check, relation if sure else Relation.RELATED, float(same + denies))
+def _read(candidate: Candidate, chances: Floats, thresholds: Floats) -> Match:
+    same, denies, _ = chances.tolist()
+    leaning = int(denies > same)
+    relation = RELATIONS[leaning] if chances[leaning] >= thresholds[leaning] else Relation.RELATED
+    return Match(candidate.check, relation, same + denies, opposed=denies > same)
 
 
 def _unread(candidate: Candidate) -> Match:

@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
+from pipeline.models import Models
 from pipeline.models.memo import Floats
 
 FILE = "matching.safetensors"
+VERIFIER_FILE = "verifier.safetensors"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,12 +23,10 @@ class Weights:
     rank: Floats
     """A linear score, bias last, that orders them."""
     projection: Floats
-    """The main directions of the NLI model's final state, which the verifier also reads."""
     hidden: Floats
     output: Floats
-    """The verifier's two layers, each with its bias as the last row."""
     threshold: Floats
-    """The probability from which a match is called the same claim."""
+    """These four are the retired verifier's."""
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -40,6 +40,36 @@ class Weights:
 @lru_cache(maxsize=2)
 def weights(folder: Path) -> Weights:
     return Weights(**{name: a.astype(np.float32) for name, a in load_file(folder / FILE).items()})
+
+
+@dataclass(frozen=True, slots=True)
+class Verifier:
+    english: Floats
+    """A linear layer, bias last, with a logit each for the same claim, a denial and neither."""
+    english_thresholds: Floats
+    """The chances from which a match is called the same claim, and a denial."""
+    foreign: Floats
+    foreign_thresholds: Floats
+    foreign_rank: Floats
+    """A linear score, bias last, that orders a foreign claim's candidates."""
+    bridge: Floats
+    """A linear map from the multilingual embedder's space into the index's."""
+
+    def save(self, folder: Path) -> None:
+        arrays = {
+            f.name: np.ascontiguousarray(getattr(self, f.name), np.float32) for f in fields(self)
+        }
+        save_file(arrays, folder / VERIFIER_FILE)
+        _verifier.cache_clear()
+
+
+def verifier(models: Models) -> Verifier:
+    return _verifier(models.trained(VERIFIER_FILE))
+
+
+@lru_cache(maxsize=2)
+def _verifier(path: Path) -> Verifier:
+    return Verifier(**load_file(path))
 
 
 def affine(features: Floats, layer: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""What counts as a negation, for counting one, comparing one or taking one out."""
+"""What counts as a negation, for counting one or comparing one."""
 
 import re
 
@@ -9,11 +9,6 @@ _CONTRACTED = re.compile(
     re.IGNORECASE,
 )
 _STEMS = {"ca": "can", "wo": "will"}
-_DENIAL = re.compile(
-    r"^.{0,20}\b(?:false|not true|untrue|myth|lie|no truth\b.{0,15}) that |"
-    r"^no[,.!] |\b(?:not|never|no)\b ?",
-    re.IGNORECASE,
-)
 
 
 def spelled_out(text: str) -> str:
@@ -23,8 +18,3 @@ def spelled_out(text: str) -> str:
 
 def negations(text: str) -> int:
     return sum(word in NEGATORS for word in re.findall(r"\w+", spelled_out(text).lower()))
-
-
-def affirmed(text: str) -> str:
-    """The statement that a denial denies."""
-    return _DENIAL.sub("", spelled_out(text))

@@ -2,6 +2,7 @@
 
 import csv
 import datetime as dt
+import gzip
 import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -59,6 +60,39 @@ def tweets(data: Path, split: str) -> list[Query]:
     return [
         Query(text, frozenset(f"checkthat:{answer}" for answer in answers[id_]))
         for id_, text in _rows(folder / "tweets.queries.tsv")[1:]
+    ]
+
+
+def later_tweets(data: Path) -> tuple[list[Query], list[FactCheck]]:
+    """CheckThat! 2022's tweets, and its claims, which are given False as `snopes` gives it."""
+    folder = data / "checkthat/2022"
+    with gzip.open(folder / "vclaims.jsonl.gz", "rt", encoding="utf-8") as lines:
+        checks = [
+            FactCheck(row["vclaim_id"], row["vclaim"], Rating.FALSE, "false", title=row["title"])
+            for row in map(json.loads, lines)
+        ]
+    with (folder / "dev-test.jsonl").open(encoding="utf-8") as lines:
+        rows = [json.loads(line) for line in lines]
+    return [Query(row["text"], frozenset(row["vclaim_ids"])) for row in rows], checks
+
+
+def cross_language(data: Path) -> list[tuple[str, str, FactCheck]]:
+    """SemEval-2025's posts, each after the kind of pair and before its check, given False."""
+    with (data / "checkthat/cross-language/pairs.jsonl").open(encoding="utf-8") as lines:
+        rows = [json.loads(line) for line in lines]
+
+    def kind(post: str, check: str) -> str:
+        if post != check:
+            return "In two languages"
+        return "Both in English" if post == "eng" else "Both in another language"
+
+    return [
+        (
+            kind(*row["pair_lang"].split("-")),
+            row["post"],
+            FactCheck(row["url"], row["claim"], Rating.FALSE, "false", title=row["title"]),
+        )
+        for row in rows
     ]
 
 

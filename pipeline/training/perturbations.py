@@ -19,6 +19,7 @@ from pipeline.types import FactCheck, Relation
 _AUXILIARY = re.compile(
     r"\b(is|are|was|were|will|would|can|could|should|(?:has|have|had)(?= \w+(?:ed|en)\b)) "
 )
+_TITLE = re.compile(r"\b(?:Mayor|Governor|Senator|Rep\.|Dr\.|Speaker|Judge|Actor) (?=[A-Z])")
 _NEGATION = re.compile(r"(?: not| never|(?<!wo)(?<!ca)n't)\b")
 _OPPOSITES = [
     pair.split("/")
@@ -87,6 +88,10 @@ class _Editor:
             word = self.rng.choice(long)
             text = text.replace(word, word[:3] + word[4:], 1)
         return self.rng.choice([text.lower(), text.lower(), text.upper(), text])
+
+    def untitled(self) -> str | None:
+        text = _TITLE.sub("", self.text)
+        return replace(self, text=text).typed() if text != self.text else None
 
     def reordered(self) -> str | None:
         first, _, rest = self.text.rstrip(".").partition(", ")
@@ -183,6 +188,7 @@ class _Editor:
 
 _EDITS: dict[str, tuple[Relation, int, Callable[[_Editor], str | None]]] = {
     "typed in chat": (Relation.SAME, 4, _Editor.typed),
+    "without a title": (Relation.SAME, 2, _Editor.untitled),
     "reordered": (Relation.SAME, 1, _Editor.reordered),
     "with a synonym": (Relation.SAME, 3, _Editor.synonym),
     "negated": (Relation.DENIES, 4, _Editor.negated),

@@ -8,20 +8,42 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
+from tqdm import tqdm
+
+from bot.court.checker import Checker
+from bot.court.intake import Intake
+from bot.court.types import utc_now
+from bot.evidence.gathering import Gatherer
 from bot.evidence.known import KnownClaims
 from bot.files.sayings import read_sayings
+from bot.settings import Settings
+from bot.workers.local import LocalWorkers
+from pipeline.claims.finder import find_claims
+from pipeline.claims.links import LINK
 from pipeline.evaluation.matching import tables as matching_tables
 from pipeline.evaluation.replay import tables as replay_tables
+from pipeline.evaluation.rewordings import Answer, across_languages, reworded
 from pipeline.evaluation.sayings import table as sayings_table
 from pipeline.evaluation.source import tables as source_tables
 from pipeline.exfake.linking import post_search
+from pipeline.exfake.meanings import meanings
 from pipeline.models import Models
 from pipeline.models.memo import Floats
 from pipeline.training import decision, sayings
 from pipeline.training.matching import train as train_matcher
 from pipeline.training.replay import Lookups, rows
 from pipeline.training.table import Table
-from pipeline.types import Account, FactCheck, Post, Rating, Scores
+from pipeline.types import (
+    NEUTRAL,
+    Account,
+    Claim,
+    FactCheck,
+    Judgement,
+    Post,
+    Rating,
+    Scores,
+    Verdict,
+)
 from storage.database import Database
 from storage.posts import Posts
 
@@ -48,7 +70,11 @@ def entity(file: Path, data: Path, models: Models) -> Table:
 
 
 def matching(data: Path, models: Models) -> list[Table]:
-    return matching_tables(data, models, lookups(models).checks)
+    return [
+        reworded(data, answering(models)),
+        across_languages(data, answering(models)),
+        *matching_tables(data, models, lookups(models).checks),
+    ]
 
 
 def source(data: Path, models: Models) -> list[Table]:
@@ -61,7 +87,7 @@ def replay(data: Path, models: Models) -> list[Table]:
 
 def lookups(models: Models) -> Lookups:
     async def embed(texts: Sequence[str]) -> Floats:
-        return models.embed(texts)
+        return meanings(texts, models)
 
     async def checks(
         db: Database, stored: Sequence[FactCheck], asked: Sequence[tuple[str, dt.date | None]]
@@ -91,6 +117,37 @@ def lookups(models: Models) -> Lookups:
     return Lookups(
         partial(_in_scratch, checks), partial(_in_scratch, posts), partial(_in_scratch, legitimacy)
     )
+
+
+def answering(models: Models) -> Answer:
+    async def answers(
+        db: Database, stored: Sequence[FactCheck], messages: Sequence[Claim]
+    ) -> list[Judgement]:
+        workers = LocalWorkers(models)
+        known = KnownClaims(db, partial(workers.run, meanings))
+        await known.add(stored)
+        gatherer = Gatherer(
+            Settings().sources, db, run=workers.run, clock=utc_now, watch=dt.timedelta()
+        )
+        checker = Checker(known, gatherer, workers)
+        intake = Intake(db, known, gatherer, checker, workers)
+
+        async def answer(said: Claim) -> Judgement:
+            # With no link to follow and no question to research, the index alone is asked.
+            found = await workers.run(find_claims, LINK.sub("", said.text), "")
+            parsed = await intake.asserted(found, said, None, None)
+            if not parsed.assertions:
+                return Judgement(said.text, Verdict.UNVERIFIED, matches=parsed.nearest)
+            subject = await checker.subject(parsed.assertions[0].claim, NEUTRAL)
+            return (await checker.by_rulings(subject)).judgement
+
+        try:
+            return [await answer(said) for said in tqdm(messages, disable=None)]
+        finally:
+            await gatherer.close()
+            await workers.close()
+
+    return partial(_in_scratch, answers)
 
 
 def _in_scratch(work: Callable[..., Awaitable[_Result]], *args: object) -> _Result:

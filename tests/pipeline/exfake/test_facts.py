@@ -5,6 +5,7 @@ import pytest
 
 from pipeline.exfake.facts import explained, fact_score, match, ruling
 from pipeline.exfake.near import summary
+from pipeline.exfake.verifier import relation_of
 from pipeline.types import Claim, FactCheck, Rating, Relation, Verdict
 
 THEN = dt.date(2019, 5, 3)
@@ -81,6 +82,48 @@ def test_a_denial_turns_a_clear_ruling_round(rating, verdict, models):
         assert f"denies a statement that PolitiFact rated {rating.label}" in ruled.note
     else:
         assert note.startswith("PolitiFact rated an opposing statement Half True")
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("quintero blew 40 mil on that elmtown bridge", Verdict.FALSE),
+        (
+            "The story of Quintero spending $40 million on an Elmtown bridge is made up",
+            Verdict.TRUE,
+        ),
+    ],
+)
+def test_chat_wording_gets_the_ruling_or_its_opposite(claim, verdict, models):
+    assert decided(claim, [BRIDGE], models)[0].rating.verdict is verdict
+
+
+def test_a_claim_about_the_speaker_meets_their_own_words(models):
+    checks = [check('"I have settled eleven lawsuits."')]
+    assert decided("Whitlock settled eleven lawsuits", checks, models)[0].rating is Rating.FALSE
+    assert decided("Quintero settled eleven lawsuits", checks, models)[0] is None
+
+
+def test_a_figure_at_one_time_is_not_that_figure_at_another(models):
+    checks = [check('Vacancies were "8% when I took office."')]
+    assert decided("Vacancies hit 8 percent under Dana Whitlock", checks, models)[0] is None
+
+
+def test_a_denial_needs_no_word_of_negation(models):
+    _, matches, _ = decided("Acid rain is real.", [check("Acid rain is a hoax.")], models)
+    assert (matches[0].relation, matches[0].opposed) == (Relation.DENIES, True)
+
+
+@pytest.mark.parametrize(
+    ("claim", "relation"),
+    [
+        ("elmtown shut its library", Relation.SAME),
+        ("Elmtown did not close its library.", Relation.DENIES),
+        ("Elmtown closed its swimming pool.", Relation.RELATED),
+    ],
+)
+def test_two_claims_can_be_compared_with_no_ruling(claim, relation, models):
+    assert relation_of(claim, "Elmtown closed its library.", models) is relation
 
 
 def test_contradicting_a_false_statement_does_not_make_a_claim_true(models):
