@@ -28,6 +28,7 @@ from bot.settings import Settings
 from pipeline.exfake.shipped import shipped_rulings
 from pipeline.exfake.statements import words
 from pipeline.sources.page import Kind, Page
+from pipeline.text.plain import plain
 from pipeline.types import FactCheck, Relation
 
 RULINGS = Path("../shared/data/politifact/factchecks.jsonl")
@@ -45,7 +46,7 @@ class Planted:
     check: FactCheck
 
     def holds(self, item: Item) -> bool:
-        said, own = (" ".join(words(text)) for text in (item.said, self.text))
+        said, own = (" ".join(words(plain(text))) for text in (item.said, self.text))
         return said in own or own in said
 
 

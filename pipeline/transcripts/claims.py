@@ -16,7 +16,8 @@ from pipeline.text.words import content_words
 from pipeline.transcripts.types import Utterance
 
 BEFORE = 3
-"""The sentences before a claim in which its pronouns are sought."""
+"""The sentences before a claim in which its "he" or "she" is sought."""
+_PERSONAL = ("he", "she", "his", "her", "him")
 _REACH = 3
 _SHARED = 0.5
 
@@ -45,7 +46,10 @@ def candidate(
     endorsed = all(sentence.endorsed for sentence in found) and not rejected
     if said.text.rstrip("\"') ").endswith("?"):
         return Candidate(text, endorsed=False)
-    claim = resolved(text, [u.text for u in before], lexicon, models)
+    claim = resolved(text, [], lexicon, models)
+    # In a speech "it" and "they" can be anything, and a wrong guess puts words in someone's mouth.
+    if claim.missing in _PERSONAL:
+        claim = resolved(text, [u.text for u in before], lexicon, models)
     scores = assess([claim.text], models)
     fit = has_verb(text) and scores.checkable[0] >= CHECKABLE and scores.worth[0] >= WORTH_CHECKING
     worth = float(scores.worth[0]) if fit else 0.0

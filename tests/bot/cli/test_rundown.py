@@ -66,6 +66,16 @@ def test_a_claim_that_the_speaker_rejects_is_not_held_against_them(cli):
     assert (answer["rating"], answer["endorsed"]) == ("pants-fire", False)
 
 
+def test_a_person_is_named_for_a_pronoun_but_a_thing_is_not_guessed(cli):
+    text = (
+        "Senator Dale Whitford voted against that budget. He also voted to cut school lunches. "
+        "When I took office, unemployment was 7.2 percent. Today it's 3.1 percent."
+    )
+    *_, named, _, vague = answers(cli("check", "--all", text, "--format", "json"))
+    assert named["claim"] == "Senator Dale Whitford also voted to cut school lunches."
+    assert vague["claim"] == vague["said"] and 'meant by "it"' in vague["note"]
+
+
 @pytest.mark.parametrize(
     ("argv", "cause"),
     [
