@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from bot.settings import Settings
 from bot.wording import counted
 from pipeline.limits import Refused
-from pipeline.models import REVISIONS
+from pipeline.models import FOREIGN_EMBEDDER, FOREIGN_NLI, REVISIONS
 from storage.database import Database, StorageError
 from storage.readonly import is_read_only, writable_copy
 
@@ -27,11 +27,13 @@ _ADVICE = (
 
 
 def missing_models() -> list[str]:
+    """Of those that English needs. The others are fetched when another language first comes."""
     from huggingface_hub import try_to_load_from_cache
 
     return [
         name
         for name, revision in REVISIONS.items()
+        if name not in (FOREIGN_EMBEDDER, FOREIGN_NLI)
         if not isinstance(try_to_load_from_cache(name, "model.safetensors", revision=revision), str)
     ]
 
