@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any
 
 _RETIRED = """
+    claims.phrases claims.questions
     defense.bench defense.casefile defense.estimate defense.grounds defense.parts defense.passages
     defense.rationale defense.signals defense.summary defense.views defense.wording
     evaluation.ablations training.calibration training.defense training.drills training.extractor

@@ -94,6 +94,8 @@ class ParsedRequest:
     """Fact-checks related to the whole text, where that says more than its main claim."""
     quote: Line | None = None
     """For an open question, the passage that best answers it."""
+    withheld: bool = False
+    """An accusation was left out. The note says so, and is for the asker's eyes only."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -90,6 +90,7 @@ class Cards:
             parsed.read,
             filed.message,
             parsed.quote,
+            parsed.withheld,
         )
 
     async def grounds(self, id: int, viewer: Viewer) -> Grounds:

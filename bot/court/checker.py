@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bot.court.protection import UNSEARCHED, Protection
 from bot.court.struck import admitted
 from bot.evidence.dossier import abridged, updated
 from bot.evidence.gathering import Gatherer
@@ -16,7 +17,7 @@ from bot.workers import Workers
 from pipeline.exfake.rewording import reworded
 from pipeline.exfake.source import topic_of
 from pipeline.judge import judge
-from pipeline.types import Basis, Claim, Evidence, FactCheck, Judgement, Report
+from pipeline.types import NEUTRAL, Basis, Claim, Evidence, FactCheck, Judgement, Report
 from storage.cases import Finding, Subject
 
 
@@ -47,6 +48,7 @@ class Checker:
         self._known = known
         self._gatherer = gatherer
         self._workers = workers
+        self._protection = Protection(gatherer.db, workers)
 
     async def subject(self, claim: Claim, legitimacy: float) -> Subject:
         vector = await self._known.vector(claim.text)
@@ -70,7 +72,9 @@ class Checker:
         ruled = await self._compared(subject, checks, earlier)
         if ruled.judgement.basis is Basis.FACT_CHECK:
             return ruled
-        gathered = await self._gatherer.gather(subject.claim, as_of)
+        cleared = earlier and earlier.weighed and earlier.judgement.note != UNSEARCHED
+        protected = not cleared and await self._protection.covers(subject.claim.text)
+        gathered = Evidence() if protected else await self._gatherer.gather(subject.claim, as_of)
         # Kept in the index, a ruling that Google found still stands when Google is down.
         if await self._known.add(gathered.checks):
             checks = await self._nearest(subject, as_of)
@@ -89,9 +93,18 @@ class Checker:
         if earlier and earlier.weighed == weighed:
             return replace(earlier, judgement=replace(earlier.judgement, failed=gathered.failed))
         judgement = await self._judge(subject, evidence)
+        if protected and not reports:
+            judgement = replace(judgement, note=UNSEARCHED)
         cited = {line.url for line in judgement.official}
         quoted = tuple(post for post in posts if post.url and post.url in cited)
         return Finding(judgement, compared, weighed, kept, quoted)
+
+    async def may_show(self, claim: Claim, *, addressed: bool) -> bool:
+        """What a fact-checker has ruled on is public already, unless it is said to a member."""
+        if not await self._protection.covers(claim.text, addressed=addressed):
+            return True
+        ruled = await self.by_rulings(await self.subject(claim, NEUTRAL))
+        return ruled.judgement.basis is Basis.FACT_CHECK and not addressed
 
     async def reworded(self, claim: Claim, others: Sequence[Claim]) -> int | None:
         """The position of the other claim that says the same, if one does."""

@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from dataclasses import replace
 
+from bot.court.protection import PROTECTED, Protection
 from bot.evidence.gathering import Gatherer
 from bot.workers import Workers
 from pipeline.claims.finder import OPEN_QUESTION
@@ -27,6 +28,7 @@ class Questions:
     def __init__(self, gatherer: Gatherer, workers: Workers) -> None:
         self._gatherer = gatherer
         self._workers = workers
+        self._protection = Protection(gatherer.db, workers)
 
     async def answered(
         self, text: str, parsed: ParsedRequest, as_of: dt.date | None = None
@@ -44,6 +46,8 @@ class Questions:
             return replace(parsed, note=f"{_NO_CHECK} {EXAMPLE}")
         if intent is not Intent.QUESTION or _UNSEARCHABLE.search(text):
             return replace(parsed, note=EXAMPLE) if parsed.note == OPEN_QUESTION else parsed
+        if await self._protection.covers(text):
+            return ParsedRequest(note=PROTECTED, withheld=True)
         found = await self._gatherer.reports(Claim(text), as_of)
         preferred = self._gatherer.settings.prefer_sites
         if quote := await self._workers.run(best_passage, text, found.reports, preferred):

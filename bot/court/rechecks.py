@@ -82,6 +82,10 @@ class Rechecks:
         )
         return self._hearings
 
+    async def may_open(self, assertion: Assertion, *, addressed: bool) -> bool:
+        """No case is opened on an accusation against a private person."""
+        return await self._checker.may_show(assertion.claim, addressed=addressed)
+
     async def case_for(
         self, assertion: Assertion, *, public: bool = False, place: str = ""
     ) -> Case:

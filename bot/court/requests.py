@@ -11,12 +11,14 @@ from bot.court.histories import Histories
 from bot.court.intake import Intake
 from bot.court.outbox import Outbox
 from bot.court.pause import Pause
+from bot.court.protection import PROTECTED
 from bot.court.queue import WorkQueue
 from bot.court.rechecks import Rechecks
 from bot.court.turns import FairOrder, Locks
 from bot.court.types import Clock, Request
 from bot.settings import Settings
 from bot.workers import TimedOut
+from pipeline.claims.cleaning import mentions_member
 from pipeline.limits import Refused
 from pipeline.types import Claim, site_of
 from storage.cards import StoredCards
@@ -123,6 +125,7 @@ class RequestHandler:
             if parsed := await self._requests.recall(filed.digest, now - PARSED_LASTS):
                 return parsed
             parsed = replace(await self._intake.read(*_content(request)), nearest=())
+            parsed = await self._screened(parsed, request)
             async with self._db.transaction():
                 # Nothing is remembered of someone who erased their data meanwhile.
                 latest = await self._requests.get(filed.id)
@@ -130,6 +133,16 @@ class RequestHandler:
                 if latest and not latest.author_erased and not parsed.note:
                     await self._requests.remember(filed.digest, parsed, now)
             return parsed
+
+    async def _screened(self, parsed: ParsedRequest, request: Request) -> ParsedRequest:
+        """Without its accusations, or the text of a screenshot that holds one."""
+        addressed = mentions_member(f"{request.text} {request.remark}")
+        kept = [
+            a for a in parsed.assertions if await self._rechecks.may_open(a, addressed=addressed)
+        ]
+        if len(kept) == len(parsed.assertions):
+            return parsed
+        return ParsedRequest(tuple(kept), PROTECTED, withheld=True)
 
     async def _finish(self, id: int, parsed: ParsedRequest, cases: list[Case]) -> None:
         async with self._db.transaction():

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from bot.court.items import Item, Options, Progress, Script
+from bot.court.protection import UNSEARCHED
 from bot.court.spotting import Spotted, Spotter
 from bot.evidence.gathering import Gatherer
 from bot.workers import Workers
@@ -64,7 +65,8 @@ class Rundowns:
 
     async def _decided(self, item: Item, options: Options) -> Item:
         judgement = await self._decide(Assertion(item.claim), options.reports, options.as_of)
-        return replace(item, judgement=judgement, searched=judgement.basis is not Basis.FACT_CHECK)
+        searched = judgement.basis is not Basis.FACT_CHECK and judgement.note != UNSEARCHED
+        return replace(item, judgement=judgement, searched=searched)
 
 
 def _unsearched(spotted: Spotted) -> Item:

@@ -81,6 +81,8 @@ class Answer:
     """What `deliver` returned for the first answer, if this one is to be edited into it."""
     quote: Line | None = None
     """For an open question, the passage that best answers it."""
+    withheld: bool = False
+    """An accusation was left out. The note says so, and is for the asker's eyes only."""
 
 
 @dataclass(frozen=True, slots=True)

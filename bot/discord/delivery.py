@@ -5,6 +5,7 @@ import json
 import logging
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
 import aiohttp
@@ -18,6 +19,10 @@ from bot.discord.render.messages import CANNOT_SEE, Message
 
 log = logging.getLogger(__name__)
 CHECKING = "Checking…"
+NOT_HERE = (
+    "There is something in that which I will not check here. The reason is in the asker's direct "
+    "messages, and a private /check gives it too."
+)
 _PRIVATE = "ephemeral"
 _CLOSED_DMS = {50007, 50278}
 _DEAD_TOKEN = {50027, 10015}
@@ -130,6 +135,11 @@ class DiscordAdapter:
         return await self._answer(notice, answer)
 
     async def _answer(self, notice: Notice, answer: Answer) -> str:
+        request = answer.request
+        if answer.withheld and request.asker.server and not request.private:
+            if not answer.replaces:
+                await self._tell_why(notice, answer)
+            answer = replace(answer, note=NOT_HERE)
         to, message = Address.read(notice.to.id), messages.answer(answer)
         if to.blind and not (answer.cards or answer.quote) and answer.verdict:
             message = Message(CANNOT_SEE)
@@ -150,6 +160,13 @@ class DiscordAdapter:
                 if error.code != _MESSAGE_GONE:
                     raise
         return await self._send(notice, to, message)
+
+    async def _tell_why(self, notice: Notice, answer: Answer) -> None:
+        """Closed direct messages must not leave the channel with "Checking…"."""
+        why = replace(notice, nonce=f"w{notice.nonce[1:]}")
+        with suppress(discord.Forbidden):
+            to = await self._dm(int(answer.request.asker.person.id))
+            await self._send(why, to, messages.panel("Not checked", answer.note or ""))
 
     async def _respond(
         self, notice: Notice, request: Request, to: Address, message: Message

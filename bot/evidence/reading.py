@@ -9,6 +9,7 @@ from typing import TypeVar
 from bot.evidence.outside import Outside
 from bot.settings.sources import SourceSettings
 from pipeline.claims.links import canonical
+from pipeline.defense.sites import Reliability, reliability
 from pipeline.limits import URL_CHARS, require_within
 from pipeline.sources import politifact
 from pipeline.sources.article import opening_of, read_article, read_file, read_text, require_simple
@@ -16,7 +17,7 @@ from pipeline.sources.claimreview import claim_reviews
 from pipeline.sources.documents.reading import is_packed
 from pipeline.sources.fetcher import FetchError, Response
 from pipeline.sources.fields import is_on
-from pipeline.sources.page import Kind, Page, Unreadable
+from pipeline.sources.page import Kind, Page, Satire, Unreadable
 from pipeline.sources.screenshot import Screenshots
 from pipeline.sources.walls import REGION
 from pipeline.sources.x import POST_LINK, XReader, read_post
@@ -41,6 +42,7 @@ class AttachmentReader:
     def __init__(self, settings: SourceSettings, outside: Outside) -> None:
         self._trusted = settings.trusted_publishers
         self._politifact = settings.politifact_url or "https://www.politifact.com"
+        self._preferred = settings.prefer_sites
         self._outside = outside
         self._screenshots = Screenshots()
         # Few threads bound the memory that large pages and pictures can take together.
@@ -53,7 +55,9 @@ class AttachmentReader:
         url = canonical(url)
         if post := _post_in(url):
             return await read_post(url, post[1], x, self._outside.oembed)
+        self._require_serious(url)
         response = await self._fetch(url, "link")
+        self._require_serious(response.url)
         # A shortened link may lead to a post, whose own page is only a login wall.
         if _post_in(response.url):
             return await self.link(response.url, x)
@@ -79,6 +83,11 @@ class AttachmentReader:
     def close(self) -> None:
         for threads in (self._parsers, self._ocr, self._documents):
             threads.shutdown(wait=False, cancel_futures=True)
+
+    def _require_serious(self, url: str) -> None:
+        site = site_of(url)
+        if reliability(site, self._preferred) is Reliability.SATIRE:
+            raise Satire(site)
 
     async def _document(self, data: bytes, url: str | None) -> Page:
         return await _off_the_loop(self._documents, "file", lambda: read_file(data, url))

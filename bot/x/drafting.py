@@ -14,6 +14,7 @@ from storage.xmentions import Mention, Wish
 log = logging.getLogger("bot.x.desk")
 
 PLATFORM = "x"
+NOT_HERE = "I will not check that here. Send me “follow” and ask again, to hear why in private."
 
 
 def viewer(person: str) -> Viewer:
@@ -69,6 +70,13 @@ class Drafter:
     async def _answer(self, answer: Answer) -> None:
         mention = await self._mentions.get(answer.request.key)
         if mention is None:
+            return
+        if answer.withheld and not answer.cards:
+            # X allows a direct message only to someone who has asked for them.
+            if await self._mentions.wish(mention.person) is Wish.FOLLOW:
+                await self.confirm(f"withheld:{mention.id}", mention.person, answer.note or "")
+            else:
+                await self.reply(mention, render.note_text(NOT_HERE))
             return
         if not answer.cards:
             quote, note = answer.quote, answer.note or ""

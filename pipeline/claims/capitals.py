@@ -8,6 +8,7 @@ import re
 from pipeline.claims.lexicon import LEADS_ON, WORD, Lexicon, in_dictionary, word_set
 
 _STRESSED = word_set("not no never all any only did does is are was has can")
+_IN_HANDLE = re.compile(r"@[\w.]*$")
 _SHOUTED_RUN = 3
 _ACRONYM_LETTERS, _NAME_LETTERS = 4, 10
 
@@ -20,6 +21,8 @@ def recased(sentence: str, lexicon: Lexicon) -> str:
     pieces, end = [], 0
     for index in _unreliable(words, sentence):
         stem, match = stems[index], found[index]
+        if _IN_HANDLE.search(sentence, max(match.start() - 40, 0), match.start()):
+            continue
         usual = _usual(stems, index, lexicon)
         if usual is None:
             usual = _guessed(stem)

@@ -15,6 +15,8 @@ from pipeline.claims.lexicon import (
 from pipeline.claims.links import LINK
 from pipeline.text.plain import plain
 
+MEMBER = "@member"
+"""What a claim shows for a mention on Discord, so that it names nobody."""
 _SHORTEST_WRAPPED, _LONGEST_HEADING = 25, 100
 _LONGEST_WORD = 80
 """A longer run is not language, and tokenisers take quadratic time over it."""
@@ -39,8 +41,10 @@ _EMOJI = re.compile(
 )
 _MASKED_LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\(<?https?://[^\s()\[]{0,2000}\)")
 _DISCORD_TAG = re.compile(
-    r"<(?:@[!&]?|#)\d{1,25}>|<t:\d{1,15}(?::\w)?>|@(?:everyone|here)\b|pic\.twitter\.com/\w+"
+    r"<(?:@&|#)\d{1,25}>|<t:\d{1,15}(?::\w)?>|@(?:everyone|here)\b|pic\.twitter\.com/\w+"
 )
+_MEMBER = re.compile(r"<@!?\d{1,25}>")
+_MEMBER_SAYS = re.compile(rf"{_MEMBER.pattern}(?= (?:says|claims|thinks|told me|said that) )")
 _LINE_MARK = re.compile(
     r"^(?:(?:>{1,3}|#{1,3} |-# |[-*+•·] |[-•](?=[A-Za-z])|[1-9][.):] |[1-9]\)|\.{2,}|"
     r"\d{1,2}/ |\d{1,2}/\d{1,2} (?=(?:The|A|An|I|We|In|It|This) )|RT @\w+:) ?)+"
@@ -75,6 +79,7 @@ _SPACE_BEFORE_MARK = re.compile(r"(?<!\.) (?=[,;:!?]|\.(?:$| [^.]))")
 
 def clean_lines(text: str) -> list[str]:
     """The lines that still hold words. A line broken mid-sentence is joined to the next."""
+    text = _MEMBER.sub(MEMBER, _MEMBER_SAYS.sub("someone", text))
     text = "\n".join(_CODE.sub("", _BLANKS.sub("", text)).splitlines())
     for sign, words in _SIGNS:
         text = sign.sub(words, text)
@@ -98,11 +103,20 @@ def clean_lines(text: str) -> list[str]:
 
 def leading_name(text: str) -> str:
     """The one tag that opens a text, spelled out: whom it is to, or what it is about."""
-    first, second = [*text.split(maxsplit=2), "", ""][:2]
+    return "" if _MEMBER.match(text.lstrip()) else leading_tag(text).removeprefix("@")
+
+
+def leading_tag(text: str) -> str:
+    """As `leading_name`, but as a claim would show it, and even if it is a member's."""
+    first, second = [*_MEMBER.sub(MEMBER, text).split(maxsplit=2), "", ""][:2]
     tag = _TAG.match(first)
     if not tag or _TAG.match(second) or _DISCORD_TAG.match(first) or len(first) > _LONGEST_WORD:
         return ""
     return "" if tag[1].lower() in _LABELS else _spelled_out(tag)
+
+
+def mentions_member(text: str) -> bool:
+    return bool(_MEMBER.search(text))
 
 
 def _runs_on(pieces: list[str], line: str) -> bool:
@@ -138,6 +152,9 @@ def _one_mark(marks: re.Match[str]) -> str:
 
 
 def _spelled_out(tag: re.Match[str]) -> str:
+    """A handle such as "@sam_b" or "@Kay92" is no name, and stays as it is."""
+    if "@" in tag[0] and (tag[1].islower() or tag[1][-1].isdigit()):
+        return f"@{tag[1]}"
     return _WORD_BREAK.sub(" ", re.sub(r"^(?:real|Real|TheReal)(?=[A-Z])", "", tag[1]))
 
 
@@ -159,15 +176,18 @@ def _is_subject(tag: str, body: list[str]) -> bool:
     first, second = (word.lower() for word in [*body, ""][:2])
     if tag[1:].lower() in _LABELS or not tag[-1].isalnum():
         return False
-    if _lacks_subject(body):
+    if tag.endswith("'s") or _lacks_subject(body):
         return True
     if body[0].istitle():
         return False
     if first in AUXILIARIES:
-        asks = second in SUBJECT_PRONOUNS | {"this", "that"} or body[-1].endswith("?")
+        goes_on = second in ("a", "an") or second.endswith("ed")
+        marked = body[-1].endswith("?") and not goes_on
+        asks = second in SUBJECT_PRONOUNS | {"this", "that"} or marked
         return not asks and not (first in ("did", "does", "do") and second != "not")
     # People's handles are seldom acronyms: "@NASA scientists ...".
-    if tag.startswith("#") or (tag.isupper() and classes(first) == {"NOUN"}):
+    noun = classes(first) <= {"NOUN"} or first.endswith("ing")
+    if tag.startswith("#") or (tag.isupper() and noun):
         return first not in LEADS_ON and first not in SUBJECT_PRONOUNS
     forms = verb_forms(first)
     only_verb = "NOUN" not in classes(first) or second in LEADS_ON or second == "this"

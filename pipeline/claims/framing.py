@@ -30,11 +30,13 @@ _LABEL = (
     r"good (?:morning|afternoon|evening)(?: all| everyone)?|sorry|thanks)"
 )
 _OPENER = re.compile(
-    rf"(?:{_ASIDE}(?:[,:.!]+ ?| )(?:- )?|{_LABEL}(?:[,:!] | [-–—] |\.{{3}} ?)|(?-i:BREAKING )"
+    rf"(?:{_ASIDE} @[\w.]+[,:]? (?=the |an? |did (?:you|u) |is it |(?-i:[A-Z]))"
+    rf"|{_ASIDE}(?:[,:.!]+ ?| )(?:- )?|{_LABEL}(?:[,:!] | [-–—] |\.{{3}} ?)|(?-i:BREAKING )"
     r"|breaking news |(?:just )?(?:a )?(?:friendly )?reminder that |did (?:you|u) know,? (?:that )?"
     r"|(?-i:TIL )(?:that )?"
-    r"|(?:\w+ ){0,3}\w+[:,] (?=(?:is|are|was|were|did|does|has|have) .*\?$)"
-    r"|(?:i )?can'?t believe (?:that )?|(?:so|ok|okay|wait|guys) "
+    rf"|(?:\w+ ){{0,3}}\w+[:,] (?!is \w+ {_TRUE}\?$)"
+    r"(?=(?:is|are|was|were|did|does|has|have) .*\?$)"
+    r"|(?:i )?can'?t believe (?:that )?|(?:so|ok|okay|wait|guys)(?: but)? "
     r"(?=(?:is|are|was|were|did|does|do|has|have|can|apparently|so|the|i|my)\b))",
     re.I,
 )
@@ -56,6 +58,9 @@ _DOUBTING = re.compile(
     r"| the claim that| if| whether| that)?"
     rf"|(?:{_PLEASE} )?(?:fact[- ]?check(?: this| that| if| whether)?|{_CHECK}"
     rf"(?: (?:this|that)(?: claim)?(?: out| for me)?(?=[:,]| -)|(?=:)| if| whether| that))"
+    rf"|(?:not sure|idk|dunno|i don'?t know) if (?:\w+(?:'s| is) )?{_TRUE},? but|no way"
+    r"|(?:has|did) (?:any|some)(?:one|body) (?:check|verifi?y?|confirm)(?:ed)? (?:that|if|whether)"
+    r"|am i (?:right|wrong)(?: in thinking)? that|is it (?:just )?me,? or|what about the \w+ that"
     rf"|(?:(?:does )?any(?:one|body) know|do (?:you|u) know|i wonder|i'?m wondering|not sure) "
     rf"(?:if|whether)"
     rf"|(?:is there )?any truth (?:to|in) (?:the \w+ that|this(?=:))"
@@ -67,7 +72,7 @@ _DOUBTING = re.compile(
     r"|just heard|(?-i:heard)|heard(?= that))"
     rf"(?: (?:somewhere|online|today|on \w+|a (?:post|tweet|video) (?:saying|claiming)))?"
     rf"(?: that|(?! (?:it|this|him|her|them|you|about|of|from|a|an|my|your)\b))"
-    rf"|(?:did|have) (?:you|u) (?:hear|heard)(?: that)?"
+    rf"|(?:did|have) (?:you|u) (?:(?:hear|heard)(?: that)?|seen? that)"
     rf"|{_SOMEONE} (?:just |keeps? |is |are )?(?:says?|said|saying|claims?|claiming|"
     r"told me|tells me|"
     rf"telling me|posted|thinks?|swears|insists)(?: that)?"
@@ -86,9 +91,16 @@ _ASKING = (
     rf"(?:{_PLEASE} )?{_CHECK} (?:this|that|it)|fact[- ]?check)"
 )
 _TAG_QUESTION = re.compile(
-    rf"(?:(?:,| [-–—]|\")? {_ASKING}[.?!]?|(?:,| [-–—]) (?:right|true|correct|yes|no|really|"
-    r"\w{2,5}n'?t (?:it|he|she|they|there))\?| or (?:not|what|nah)\?)$",
+    rf"(?:,? or (?:is|was) (?:this|that|it) (?:an? myth|made up|{_TRUE})\??"
+    rf"|(?:,| [-–—]|\")? {_ASKING}[.?!]?|(?:,| [-–—]) (?:right|true|correct|legit|yes|no|really|"
+    r"(?:\w{2,5}n'?t|is|are|was|were|does|do|did|has|have) (?:it|he|she|they|there))\?"
+    r"| or (?:not|what|nah)\?)$",
     re.I,
+)
+_ENDS_ITS_QUESTION = re.compile(r"(?:is|are|was|were) [^,]+,[^,]+, \w+\?", re.I)
+"""In "Is the total, 40, right?" the last word is no tag."""
+_REPORTED = re.compile(
+    rf"(?:is|was) th(?:e|is|at) (?:claim|rumou?r|story|idea|report|news) that (.+) {_TRUE}\??", re.I
 )
 _ABOUT_TRUTH = word_set(
     "true real really right legit correct accurate false fake hoax misinformation check factcheck "
@@ -136,8 +148,12 @@ def unframed(sentence: str) -> Framed:
             return Framed("", doubted=True)
         if frame := _OPENER.match(sentence):
             sentence = sentence[frame.end() :]
+        elif frame := _REPORTED.fullmatch(sentence):
+            sentence, doubted = frame[1], True
         elif frame := _DOUBTING.match(sentence):
             sentence, doubted = sentence[frame.end() :], True
+        elif _ENDS_ITS_QUESTION.fullmatch(sentence):
+            break
         elif frame := _TAG_QUESTION.search(sentence) or _TRAILING_REJOINDER.search(sentence):
             sentence, doubted = sentence[: frame.start() + frame[0].startswith('"')], True
         if sentence == before:

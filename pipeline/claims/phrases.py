@@ -1,45 +1,40 @@
 """The noun phrases of a plain sentence, which a later pronoun may stand for."""
 
 import re
+from itertools import groupby
 
-from pipeline.claims.lexicon import (
-    AUXILIARIES,
-    BE,
-    CONJUNCTIONS,
-    DETERMINERS,
-    LEADS_ON,
-    PREPOSITIONS,
-    SUBJECT_PRONOUNS,
-    Lexicon,
-    classes,
-    in_dictionary,
-    verb_forms,
-    word_set,
-)
+from pipeline.claims.lexicon import DETERMINERS, SUBJECT_PRONOUNS, word_set
+from pipeline.models import Models, Role
 
+MOST_WORDS = 60
 _LONGEST = 8
-_SETTING = re.compile(r"^(?:In|On|At|Last|After) [^,]{1,30}, ")
+_SOUND = 0.5
 _NAME = re.compile(r"(?<= )[A-Z][a-z]{1,20}(?: [A-Z][\w-]{1,20}){1,2}")
-_TIMES = word_set("yesterday today last this next again tomorrow")
-_ENDS_PHRASE = (PREPOSITIONS | CONJUNCTIONS | AUXILIARIES | _TIMES) - {"of"}
 _VAGUE = SUBJECT_PRONOUNS | word_set(
     "his her their its him them me us this that these those what how let here no good"
 )
 
 
-def subject_and_object(sentence: str, lexicon: Lexicon) -> list[str]:
-    """Whichever of the two name something. A bare phrase is its own subject."""
-    words = _SETTING.sub("", sentence).rstrip(".!?").split()[: 4 * _LONGEST]
-    size = len(words)
-    verb = start = next((i for i in range(1, size) if _is_verb(words, i, lexicon)), size)
-    while start < size and (_is_verb(words, start, lexicon) or words[start] in ("not", "to")):
-        start += 1
-    describes_subject = verb + 1 == start and words[verb] in BE
-    if start < size and words[start] in PREPOSITIONS:
-        start += 1
-    end = next((i for i in range(start, size) if words[i] in _ENDS_PHRASE), size)
-    found = [_phrase(words[:verb]), "" if describes_subject else _phrase(words[start:end])]
+def main_phrases(sentence: str, models: Models) -> list[str]:
+    """Whichever of its subject and object name something."""
+    spans = _spans(sentence, models)
+    found = (_phrase(spans[role]) for role in (Role.SUBJECT, Role.OBJECT) if role in spans)
     return [phrase for phrase in found if phrase]
+
+
+def subject_of(sentence: str, models: Models) -> list[str]:
+    return _spans(sentence, models).get(Role.SUBJECT, [])
+
+
+def is_clause(sentence: str, models: Models) -> bool:
+    """Sound, and with a main verb."""
+    return is_sound(sentence, models) and Role.VERB in _spans(sentence, models)
+
+
+def is_sound(sentence: str, models: Models) -> bool:
+    """Whether the tagger takes it for a well-formed sentence."""
+    words = _words(sentence)
+    return bool(words) and models.clause(words).sound >= _SOUND
 
 
 def names_in(sentence: str) -> list[str]:
@@ -47,33 +42,25 @@ def names_in(sentence: str) -> list[str]:
     return [] if sentence.istitle() else _NAME.findall(sentence)
 
 
-def _is_verb(words: list[str], index: int, lexicon: Lexicon) -> bool:
-    word, before = words[index].lower(), words[index - 1].lower()
-    if word in AUXILIARIES - {"may", "will"} or word.endswith("n't") or word == "been":
-        return True
-    if before in LEADS_ON - {"to"} or before.endswith("'s"):
-        return False
-    if words[index].istitle() and not all(w.istitle() or w in LEADS_ON for w in words[:6]):
-        return False
-    forms = verb_forms(word)
-    if "VBG" in forms:
-        return before in BE or before == "been"
-    only_past = bool(forms & {"VBD", "VBN"}) and "VB" not in forms
-    return word in AUXILIARIES or only_past or lexicon.verb_share(word) > 0.4
+def _words(sentence: str) -> list[str]:
+    return sentence.rstrip(".!?").split()[:MOST_WORDS]
+
+
+def _spans(sentence: str, models: Models) -> dict[int, list[str]]:
+    """The first run of words in each role."""
+    words = _words(sentence)
+    roles = models.clause(words).roles.argmax(1).tolist() if words else []
+    spans: dict[int, list[str]] = {}
+    for role, run in groupby(zip(roles, words, strict=True), key=lambda pair: pair[0]):
+        spans.setdefault(role, [word for _, word in run])
+    return spans
 
 
 def _phrase(words: list[str]) -> str:
-    words = " ".join(words).partition(",")[0].split()
-    while words and "ADV" in classes(words[-1]) and "NOUN" not in classes(words[-1]):
-        words.pop()
-    if not 0 < len(words) <= _LONGEST or re.search(r'[":;()]', "".join(words)):
+    first, *rest = " ".join(words).partition(",")[0].split() or ["it"]
+    vague = first.lower().partition("'")[0] in _VAGUE
+    if vague or len(rest) >= _LONGEST or re.search(r'[":;()]', "".join(words)):
         return ""
-    first = words[0].lower()
-    if first.partition("'")[0] in _VAGUE or first in PREPOSITIONS | CONJUNCTIONS | _TIMES:
-        return ""
-    if words[-1].lower() in LEADS_ON:
-        return ""
-    if first in DETERMINERS:
-        return " ".join(["the" if first in ("a", "an") else first, *words[1:]])
-    nouns = [w for w in words if "NOUN" in classes(w.lower()) or not in_dictionary(w.lower())]
-    return " ".join(words) if nouns else ""
+    if first.lower() in DETERMINERS:
+        first = "the" if first.lower() in ("a", "an") else first.lower()
+    return " ".join([first, *rest])

@@ -8,7 +8,7 @@ import numpy as np
 
 from pipeline.claims.capitals import capitalised
 from pipeline.claims.lexicon import CONJUNCTIONS, Lexicon, is_plural, word_set
-from pipeline.claims.phrases import names_in, subject_and_object
+from pipeline.claims.phrases import main_phrases, names_in
 from pipeline.models import Models
 from pipeline.text.words import names
 
@@ -60,7 +60,7 @@ def resolved(claim: str, earlier: Sequence[str], lexicon: Lexicon, models: Model
         if not match or not _points_outside(claim, match):
             continue
         pronoun = match["word"].lower()
-        if phrase := _antecedent(pronoun, earlier, used or claim, lexicon, models):
+        if phrase := _antecedent(pronoun, earlier, used or claim, models):
             phrase += "'s" * (pronoun in _POSSESSIVE)
             rest = claim[match.end() :]
             if pronoun not in _POSSESSIVE:
@@ -96,12 +96,10 @@ def _uncontracted(rest: str) -> str:
     return f"{long.get(short, short)} {tail}" if short in long else rest
 
 
-def _antecedent(
-    pronoun: str, earlier: Sequence[str], claim: str, lexicon: Lexicon, models: Models
-) -> str | None:
+def _antecedent(pronoun: str, earlier: Sequence[str], claim: str, models: Models) -> str | None:
     """The nearest sentence's one person, or its subject or object of the right kind."""
     for sentence in reversed(earlier[-_LOOK_BACK:]):
-        phrases = subject_and_object(sentence, lexicon)
+        phrases = main_phrases(sentence, models)
         if pronoun in ("it", "them") and not _SUBJECT.match(claim):
             phrases.reverse()
         if pronoun in _PERSONAL:
@@ -120,7 +118,8 @@ def _antecedent(
 def _fits(pronoun: str, phrase: str, models: Models) -> bool:
     head = re.split(r" (?:of|in|for|from|at) ", phrase)[0]
     noun = head.rpartition(" ")[2]
-    plural = noun in ("people", "police") or is_plural(noun)
+    full_name = " " in head and head.istitle()
+    plural = not full_name and (noun in ("people", "police") or is_plural(noun))
     person = not plural and not noun.isdigit() and _is_person(head, models)
     if pronoun in _PERSONAL:
         return person

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from pipeline.claims import questions
 from pipeline.claims.capitals import capitalised, recased
+from pipeline.claims.cleaning import leading_tag
 from pipeline.claims.framing import debunks, is_rejoinder, unframed, unquoted
 from pipeline.claims.language import in_other_script
 from pipeline.claims.lexicon import Lexicon
-from pipeline.claims.questions import as_statement, is_open_question
+from pipeline.claims.phrases import is_clause, is_sound
 from pipeline.models import Models
 
 _LONGEST_JOINED = 400
@@ -46,16 +48,47 @@ def sentences_of(
                     found[-1] = replace(found[-1], endorsed=False)
                 doubt_next = (rejects or framed.doubted) and (not found or written.endswith(":"))
                 continue
-            text = recased(framed.text, lexicon)
-            statement = as_statement(text, lexicon)
-            asks = statement is not None or text.endswith("?")
-            is_open = statement is None and is_open_question(text)
-            if not is_open and (asks or text[0].islower() or text != message.strip()):
-                text = capitalised(stopped(statement or text))
+            text = framed.text
+            if not found and text == written:
+                text = _with_subject(text, leading_tag(message), models)
+            text = recased(text, lexicon)
+            inverted = questions.is_inverted(text, models)
+            asks = inverted or text.endswith("?")
+            is_open = questions.is_open_question(text)
+            if inverted:
+                text, is_open = _answerable(text, models)
+            elif framed.doubted and _is_torn(written, framed.text, models):
+                text = capitalised(recased(written, lexicon))
+            elif not is_open and (asks or text[0].islower() or text != message.strip()):
+                text = capitalised(stopped(text))
             doubted = framed.doubted or asks or doubt_next or doubt_all
             found.append(Sentence(text, number, not doubted, is_open, framed.doubted))
             doubt_next = False
     return found
+
+
+def _with_subject(text: str, tag: str, models: Models) -> str:
+    """With the tag that cleaning took for an address, if only that makes a sentence of it."""
+    whole = f"{tag} {text}"
+    lost = tag and tag.lower() not in text.lower() and not is_sound(text, models)
+    return whole if lost and is_sound(whole, models) else text
+
+
+def _answerable(question: str, models: Models) -> tuple[str, bool]:
+    """Its statement, or else its own words; and whether no verdict could answer it."""
+    choice = questions.offers_a_choice(question)
+    if not choice and (statement := questions.restated(question, models)):
+        return capitalised(statement), False
+    # Left as it is, "Didn't he sign it?" would be judged as a denial.
+    unclear = choice or questions.is_negative(question) or questions.is_open_question(question)
+    return capitalised(question.rstrip("?.! ") + "?"), unclear
+
+
+def _is_torn(written: str, kept: str, models: Models) -> bool:
+    """Whether taking its frame off cut through a sentence, and left a piece that is none."""
+    before, _, after = written.partition(kept.rstrip("?.!"))
+    cut_through = before.rstrip()[-1:].isalnum() or any(map(str.isalnum, after))
+    return cut_through and not is_clause(kept, models)
 
 
 def stopped(text: str) -> str:

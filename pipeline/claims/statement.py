@@ -53,7 +53,7 @@ def stated(
 
 
 def _ended(sentence: Sentence) -> str:
-    return sentence.text if sentence.open_question else stopped(sentence.text)
+    return sentence.text if sentence.text.endswith("?") else stopped(sentence.text)
 
 
 def _groups(sentences: Sequence[Sentence], scores: Assessment, models: Models) -> list[list[int]]:

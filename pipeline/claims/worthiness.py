@@ -33,10 +33,16 @@ class Assessment(NamedTuple):
 
 
 def assess(sentences: Sequence[str], models: Models) -> Assessment:
-    weights = _weights(models.weights)
+    return Assessment(*chances(sentences, models.weights / FILE, models))
+
+
+def chances(sentences: Sequence[str], heads: Path, models: Models) -> Floats:
+    """A row for each logistic regression in the file, and a column for each sentence."""
+    weights = _weights(heads)
     wording = [weights["cues"][found].sum(0) / len(found) ** 0.5 for found in map(cues, sentences)]
     logits = meaning(sentences, models) @ weights["meaning"] + np.array(wording) + weights["bias"]
-    return Assessment(*expit(logits).T)
+    found: Floats = expit(logits).T
+    return found
 
 
 def meaning(sentences: Sequence[str], models: Models) -> Floats:
@@ -70,6 +76,6 @@ def _shape(word: str, index: int) -> str:
     return "+".join(sorted(classes(lower) | verb_forms(lower)))
 
 
-@lru_cache(maxsize=2)
-def _weights(folder: Path) -> dict[str, Floats]:
-    return load_file(folder / FILE)
+@lru_cache(maxsize=4)
+def _weights(path: Path) -> dict[str, Floats]:
+    return load_file(path)

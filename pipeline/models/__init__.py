@@ -14,6 +14,7 @@ from pipeline.models.memo import Floats, Memo
 if TYPE_CHECKING:
     from spacy.language import Language
 
+    from pipeline.models.clauses import ClauseTagger
     from pipeline.models.encoders import Embedder, PairModel
     from pipeline.models.reader import Reader
 
@@ -39,6 +40,7 @@ READER_DIMENSIONS = 1024
 WEIGHTS = Path(__file__).parent.parent / "weights"
 ENTAILS, NEITHER, CONTRADICTS = range(3)
 READER_FILE = "reader.safetensors"
+CLAUSES_FILE = "clauses.safetensors"
 MOST_PIECES = 16
 
 Pair = tuple[tuple[str, ...], str]
@@ -52,6 +54,22 @@ class Stance(IntEnum):
     RELAYS = 3
     """Repeats the claim without vouching for it."""
     UNRELATED = 4
+
+
+class Role(IntEnum):
+    """A word's part in a sentence's main clause."""
+
+    OTHER = 0
+    SUBJECT = 1
+    VERB = 2
+    OBJECT = 3
+
+
+class Clause(NamedTuple):
+    roles: Floats
+    """A row for each word, and a column for each `Role`."""
+    sound: float
+    """The chance that the words are a well-formed sentence."""
 
 
 class Stances(NamedTuple):
@@ -156,6 +174,13 @@ class Models:
         )
         return Readings(softmax(rows[:, :kinds], axis=1), rows[:, kinds:])
 
+    def clause(self, words: Sequence[str]) -> Clause:
+        """`words` are one sentence's, at least one, without its closing mark."""
+        [rows] = self._memo.blocks(
+            self._clauses_name, [tuple(words)], lambda new: self._clauses(new), len(Role) + 1
+        )
+        return Clause(rows[:, :-1], float(rows[:, -1].min()))
+
     def sentences(self, text: str) -> list[str]:
         """Split by rule, so that verdicts are the same with or without the statistical model."""
         found = (sentence.text.strip() for sentence in self._splitter(text).sents)
@@ -213,6 +238,16 @@ class Models:
     def _reader_name(self) -> str:
         """Names the tuning too, so that a cache on disk never answers for an earlier one."""
         return hashlib.sha256(self.trained(READER_FILE).read_bytes()).hexdigest()
+
+    @cached_property
+    def _clauses(self) -> ClauseTagger:
+        from pipeline.models.clauses import ClauseTagger
+
+        return ClauseTagger(self.trained(CLAUSES_FILE))
+
+    @cached_property
+    def _clauses_name(self) -> str:
+        return hashlib.sha256(self.trained(CLAUSES_FILE).read_bytes()).hexdigest()
 
     @cached_property
     def _splitter(self) -> Language:

@@ -39,3 +39,11 @@ class Page:
 class Unreadable(Refused):
     def __init__(self, reason: str, what: str = "link") -> None:
         super().__init__(f"Could not read that {what}: {reason}. Paste the claim as text instead.")
+
+
+class Satire(Refused):
+    def __init__(self, site: str) -> None:
+        super().__init__(
+            f"{site} is listed as a satire site, so its stories are not reports of real events. "
+            "If one is being passed round as news, send me that claim as text."
+        )

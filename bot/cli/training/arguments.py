@@ -5,9 +5,12 @@ import pkgutil
 from pathlib import Path
 from typing import Any
 
-WEIGHTS = ("claims", "followups", "matching", "sites", "kinds", "reader", "defense", "decision")
+WEIGHTS = (
+    *("claims", "clauses", "accusations", "followups", "matching"),
+    *("sites", "kinds", "reader", "defense", "decision"),
+)
 MEASURES = (
-    *("claims", "followups", "matching", "source", "replay"),
+    *("claims", "accusations", "followups", "matching", "source", "replay"),
     *("reader", "judge", "histories", "others", "ablations", "writers"),
 )
 

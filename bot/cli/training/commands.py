@@ -15,13 +15,23 @@ from bot.cli.training import counsel, exfake
 from bot.settings import Secrets, Settings, load
 from pipeline.defense.sites import RATINGS
 from pipeline.defense.writers import OpenAIWriter, WriterError, build_writer
-from pipeline.evaluation import explanations, scorecard, verdicts, worthiness
+from pipeline.evaluation import explanations, protection, scorecard, verdicts, worthiness
 from pipeline.evaluation.ablation import ablation
 from pipeline.evaluation.explanations import Ask, Write
 from pipeline.evaluation.plots import draw
 from pipeline.limits import Refused
 from pipeline.models import WEIGHTS, Models
-from pipeline.training import classifier, corpora, decision, followups, kinds, paper, reader
+from pipeline.training import (
+    accusations,
+    classifier,
+    clauses,
+    corpora,
+    decision,
+    followups,
+    kinds,
+    paper,
+    reader,
+)
 from pipeline.training.cases import study
 from pipeline.training.lessons import lessons
 from pipeline.training.sites import write_ratings
@@ -46,6 +56,10 @@ def run_train(args: argparse.Namespace) -> int:
         return 0
     if "claims" in args.only:
         train_worthiness(args.data, args.out, models)
+    if "clauses" in args.only:
+        clauses.train(args.data, args.out, models)
+    if "accusations" in args.only:
+        accusations.train(args.data, args.out, models)
     if "followups" in args.only:
         print(followups.train(args.out, models))
     if "matching" in args.only:
@@ -83,6 +97,8 @@ def _tables(args: argparse.Namespace, settings: Settings) -> Iterator[Table]:
         return
     if "claims" in only:
         yield worthiness.measure(data, models)
+    if "accusations" in only:
+        yield protection.measure(data, models)
     if "followups" in only:
         yield followups.measure(data, models)
     for name in ("matching", "source", "replay"):

@@ -159,6 +159,23 @@ def test_a_question_becomes_the_statement_that_it_asks_about(question, statement
 
 
 @pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("<@5> was arrested for shoplifting", "@member was arrested for shoplifting."),
+        (
+            "Is the 900,000 furloughed figure in this right?",
+            "The 900,000 furloughed figure in this is right.",
+        ),
+        ("Has the bridge reopened yet?", None),
+        ("Did anyone survive the crash at Elm Bridge?", None),
+        ("Is the number quoted, 4.1%, correct?", "The number quoted, 4.1%, is correct."),
+    ],
+)
+def test_a_message_is_rewritten_soundly_or_not_at_all(text, shown, claims):
+    assert claims(text) == [shown or text]
+
+
+@pytest.mark.parametrize(
     "frame",
     [
         "yo is it true that {}??",

@@ -4,6 +4,7 @@ from pipeline.claims.lexicon import load_lexicon
 from pipeline.claims.worthiness import assess
 from pipeline.evaluation.worthiness import measure
 from pipeline.training import worthiness
+from pipeline.training.splits import EVERYDAY
 from pipeline.training.worthiness import Labelled, train
 
 FACTS = [f"The county spent ${n} million on roads in {1990 + n}." for n in range(20)]
@@ -21,6 +22,10 @@ def test_training_makes_weights_that_the_finder_and_the_evaluation_read(
     row = {"id": "1", "claim": FACTS[0], "label": "true", "reports": reports}
     for name in ("snopes-train", "politifact-train", "snopes-dev", "politifact-dev"):
         (tmp_path / "multifc" / f"{name}.jsonl").write_text(json.dumps(row))
+    (tmp_path / "everyday").mkdir()
+    for name in EVERYDAY:
+        (tmp_path / "everyday" / f"{name}-dev.jsonl").touch()
+    monkeypatch.setattr(worthiness, "plain_talk", list)
     monkeypatch.setattr(worthiness, "chat", lambda: [Labelled("Hello.", False, "chat", 1)])
 
     train(tmp_path, tmp_path / "weights", models)

@@ -1,0 +1,1 @@
+"""Claim finding by hand-made grammar, as first released."""
