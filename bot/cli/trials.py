@@ -7,6 +7,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from bot.court.counsel import Matter, Recall
+from bot.court.protection import Protection
 from bot.court.service import Court
 from bot.evidence.dossier import abridged
 from bot.evidence.probes import Probe
@@ -28,12 +29,13 @@ async def tried(example: Example, court: Court, recall: Recall) -> Trial:
     claim = await court.workers.run(main_claim, example.claim)
     if isinstance(claim, Judgement):
         return Trial(example.verdict, claim, claim)
-    reports = example.reports or (await court.gatherer.reports(claim)).reports
+    search = not (example.reports or await Protection(court.db, court.workers).covers(claim.text))
+    reports = (await court.gatherer.reports(claim)).reports if search else example.reports
     evidence = Evidence(reports, preferred=court.settings.sources.prefer_sites)
     built_in = await court.workers.run(judge, claim, evidence, NEUTRAL)
     kept = await asyncio.to_thread(abridged, reports, claim.text)
     try:
-        matter = Matter(claim, built_in, kept, search=not example.reports, recall=recall)
+        matter = Matter(claim, built_in, kept, search=search, recall=recall)
         advice = await court.counsel.advise(matter)
     except Unanswered:
         raise
