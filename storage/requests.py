@@ -117,6 +117,16 @@ class Requests:
         latest = max((moment(time) for time in (row[5], row[6]) if time), default=None)
         return Traffic(row[0], row[1], row[2], row[3], row[4], latest)
 
+    async def quoted_since(self, asker: Viewer, card: int) -> bool:
+        """Whether an open question of theirs there has had a passage, since that card."""
+        row = await self._db.fetch_one(
+            """SELECT 1 FROM requests INDEXED BY requests_by_asker WHERE asker = ? AND place = ?
+               AND id > (SELECT request FROM cards WHERE id = ?)
+               AND json_extract(reading, '$.quote') IS NOT NULL""",
+            (asker.person.key, asker.place, card),
+        )
+        return row is not None
+
     async def waiting(self) -> int:
         [row] = await self._db.fetch("SELECT count(*) FROM requests WHERE due IS NOT NULL")
         return int(row[0])

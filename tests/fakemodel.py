@@ -51,6 +51,8 @@ class FakeModel:
     def __init__(self):
         self.requests = []
         self.script = lambda messages: 500
+        self.refuses = set()
+        """Fields of a request that get HTTP 400."""
         self.awake = threading.Event()
         """While it is clear, every call hangs."""
         self.awake.set()
@@ -81,7 +83,7 @@ class FakeModel:
     def _answer(self, body):
         self.requests.append(request := json.loads(body))
         self.awake.wait()
-        said = self.script(request["messages"])
+        said = 400 if self.refuses & request.keys() else self.script(request["messages"])
         if isinstance(said, int):
             return said, b"{}"
         if isinstance(said, bytes):

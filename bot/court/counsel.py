@@ -6,8 +6,10 @@ import json
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import partial
 
 import aiohttp
 
@@ -20,7 +22,7 @@ from bot.workers import TimedOut, Workers
 from pipeline.counsel.prompt import MOST_SEARCHES, Question, question
 from pipeline.counsel.reply import Reply, Unanswered, Unusable, parsed
 from pipeline.counsel.verdict import Terms, counselled, in_its_words
-from pipeline.defense.writers import OpenAIWriter, WriterError
+from pipeline.defense.writers import BadRequest, Completion, OpenAIWriter, WriterError
 from pipeline.types import Basis, Claim, Evidence, Judgement, Report, Verdict
 from storage.counsel import ModelReplies
 from storage.database import Database, StorageError
@@ -28,6 +30,9 @@ from storage.database import Database, StorageError
 log = logging.getLogger(__name__)
 
 _QUERY_CHARS = 150
+_REMEDY = (
+    "Check judge.model, CLAIMCOURT_OPENAI_KEY, and [rationale]'s base_url and timeout_seconds."
+)
 
 
 class Recall(Enum):
@@ -139,17 +144,25 @@ class Counsel:
             return parsed(stored[0])
         if not await self._replies.spend(self._clock().date(), self._settings.daily_calls):
             raise Unanswered("Today's budget, judge.daily_calls, is spent.")
-        schema = {"name": "judgement", "strict": True, "schema": asked.schema}
-        shape = {"type": "json_schema", "json_schema": schema}
         try:
-            text, tokens = await self._endpoint.completion(
-                asked.messages, max_tokens=most, response_format=shape
-            )
+            text, tokens = await self._completion(asked)
         except WriterError as error:
-            raise Unanswered(f"{error} Check rationale.base_url, the model and its key.") from None
+            raise Unanswered(f"{error} {_REMEDY}") from None
         self.used.update(calls=1, tokens=tokens)
         await self._replies.add(key, matter.case, text, tokens, self._clock())
         return parsed(text)
+
+    async def _completion(self, asked: Question) -> Completion:
+        """Some endpoints refuse a schema; OpenAI's reasoning models, max_tokens and temperature."""
+        ask, most = partial(self._endpoint.completion, asked.messages), self._settings.max_tokens
+        schema = {"name": "judgement", "strict": True, "schema": asked.schema}
+        shape = {"type": "json_schema", "json_schema": schema}
+        for form in (shape, None):
+            with suppress(BadRequest):
+                return await ask(max_tokens=most, response_format=form)
+        return await ask(
+            max_tokens=None, temperature=None, max_completion_tokens=most, response_format=shape
+        )
 
     async def _searched(self, matter: Matter, queries: Sequence[str]) -> tuple[Report, ...]:
         """Through the same searches, blocks and guards as the claim's own."""

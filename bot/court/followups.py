@@ -12,13 +12,18 @@ from pipeline.claims.finder import MOST_CLAIMS
 from pipeline.conversation.intents import intent_of, may_ask
 from pipeline.conversation.types import Intent
 from pipeline.limits import Refused
+from storage.database import Database
+from storage.requests import Requests
 
 _STILL_MEANT = dt.timedelta(hours=1)
 _AT_ONCE = 16
 
 
 class FollowUps:
-    def __init__(self, cards: Cards, admission: Admission, workers: Workers, clock: Clock) -> None:
+    def __init__(
+        self, db: Database, cards: Cards, admission: Admission, workers: Workers, clock: Clock
+    ) -> None:
+        self._requests = Requests(db)
         self._cards = cards
         self._admission = admission
         self._workers = workers
@@ -39,6 +44,8 @@ class FollowUps:
         """What a bare "why?" is about: the asker's last answer in this channel, if it is recent."""
         own = await self._cards.search(request.asker, mine=True, limit=MOST_CLAIMS)
         if not own or self._clock() - own[0].asked > _STILL_MEANT:
+            return []
+        if await self._requests.quoted_since(request.asker, own[0].id):
             return []
         here = (card for card in reversed(own) if card.channel == request.channel)
         return [card.id for card in here if card.asked == own[0].asked]

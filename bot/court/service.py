@@ -5,6 +5,7 @@ import datetime as dt
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import aiohttp
@@ -86,7 +87,7 @@ class Court:
 
         self._admission = Admission(db, capacity, clock)
         self._checker = checker = Checker(known, self.gatherer, workers)
-        self.followups = FollowUps(self.cards, self._admission, workers, clock)
+        self.followups = FollowUps(db, self.cards, self._admission, workers, clock)
         self.moderation = Moderation(
             db, self.cards, histories, followers, outbox, clock, Rewordings(db, checker)
         )
@@ -105,9 +106,9 @@ class Court:
         )
         spotter = Spotter(checker, workers, clock)
         self.rundowns = Rundowns(self.gatherer, spotter, self._decide, workers)
-        self.rundown_desk = RundownDesk(
-            db, self.rundowns, self._admission, self._requests.queue, clock
-        )
+        # A chat's rundown has a deadline and stores nothing, so no language model joins in.
+        in_chat = Rundowns(self.gatherer, spotter, partial(self._decide, waits=False), workers)
+        self.rundown_desk = RundownDesk(db, in_chat, self._admission, self._requests.queue, clock)
         watch = RulingWatch(db, known, followers, workers, schedule.reopen, rechecks.queue, clock)
         self._background: list[WorkQueue[Any]] = [
             watch.queue,
@@ -165,12 +166,19 @@ class Court:
         return Outcome((main, *others), parsed.read, tuple(claims), parsed.quote)
 
     async def _decide(
-        self, assertion: Assertion, reports: Sequence[Report], as_of: dt.date | None
+        self,
+        assertion: Assertion,
+        reports: Sequence[Report],
+        as_of: dt.date | None,
+        *,
+        waits: bool = True,
     ) -> Judgement:
         legitimacy = await self.histories.public_legitimacy(assertion, as_of)
         claim = dated(assertion.claim, as_of or self.clock().date())
         subject = await self._checker.subject(claim, legitimacy)
         finding = await self._checker.in_full(subject, as_of=as_of, supplied=reports)
+        if not waits:
+            return finding.judgement
         matter = Matter(claim, finding.judgement, finding.reports, as_of=as_of)
         heard = await self.counsel.at_once(matter)
         return heard if heard.model else await self._rationales.reworded(heard)

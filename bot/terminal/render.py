@@ -86,7 +86,7 @@ def update_text(update: Update, now: dt.datetime) -> str:
     elif update.cause is Cause.MODERATOR:
         news = f"Update: a person has acted on #{card.id}."
     else:
-        news = f"Update: new evidence on #{card.id}."
+        news = f"Update: the evidence on #{card.id} was weighed again."
     return _lines([news, card_text(card, now)])
 
 

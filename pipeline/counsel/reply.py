@@ -1,13 +1,17 @@
 """The language model's reply, as far as its form can be checked."""
 
+import json
 import re
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from pipeline.models import Stance
 
-_THOUGHTS = re.compile(r"^\s*<think>.*?</think>", re.DOTALL)
+_OPENING = re.compile(r'\{\s*"(?:stances|for|against|weighing|verdict|confidence|searches)"')
+_NO_OBJECT = "Its reply is not a JSON object: a refusal, or cut off by judge.max_tokens."
+_ANY_CASE = BeforeValidator(lambda word: str(word).strip().lower())
+_OR_NONE = BeforeValidator(lambda items: items or ())
 
 
 class Unusable(Exception):
@@ -28,17 +32,33 @@ class Quote(_Frozen):
 
 
 class Side(_Frozen):
-    quotes: tuple[Quote, ...]
-    case: str
+    quotes: Annotated[tuple[Quote, ...], _OR_NONE] = ()
+    case: Annotated[str, BeforeValidator(lambda text: text or "")] = ""
 
 
 class Reply(_Frozen):
-    stances: dict[int, Literal["supports", "partly", "refutes", "relays", "unrelated"]]
+    """Lenient about notation, since not every endpoint holds its model to the schema."""
+
+    stances: dict[
+        int, Annotated[Literal["supports", "partly", "refutes", "relays", "unrelated"], _ANY_CASE]
+    ]
     towards: Side = Field(alias="for")
     against: Side
-    verdict: Literal["true", "half", "false", "unverified"]
+    verdict: Annotated[Literal["true", "half", "false", "unverified"], _ANY_CASE]
     confidence: float = Field(ge=0, le=100)
-    searches: tuple[str, ...] = ()
+    searches: Annotated[tuple[str, ...], _OR_NONE] = ()
+
+    @field_validator("stances", mode="before")
+    @classmethod
+    def _numbered(cls, given: object) -> object:
+        return dict(enumerate(given, 1)) if isinstance(given, list) else given
+
+    @field_validator("confidence", mode="before")
+    @classmethod
+    def _percent(cls, given: object) -> object:
+        if isinstance(given, float) and given <= 1:
+            return 100 * given
+        return given.removesuffix("%") if isinstance(given, str) else given
 
     @property
     def chance(self) -> float:
@@ -49,13 +69,15 @@ class Reply(_Frozen):
 
 
 def parsed(text: str) -> Reply:
-    """An endpoint that ignores the schema may put thoughts or a code fence around the object."""
-    text = _THOUGHTS.sub("", text)
+    """The last reply in the text, since thoughts, a draft or a code fence may surround it."""
+    if text.lstrip().startswith("<think>"):
+        text = text.partition("</think>")[2]
+    start = max((found.start() for found in _OPENING.finditer(text)), default=text.find("{"))
     try:
-        return Reply.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+        return Reply.model_validate(json.JSONDecoder().raw_decode(text, max(start, 0))[0])
     except ValidationError as error:
         # Never the reply's own words, which may hold someone's claim.
-        fault = error.errors()[0]
-        if not fault["loc"]:
-            raise Unusable("Its reply is not a JSON object: a refusal, or cut off.") from None
-        raise Unusable(f'Its reply has no valid "{fault["loc"][0]}".') from None
+        where = error.errors()[0]["loc"]
+        raise Unusable(f'Its reply has no valid "{where[0]}".' if where else _NO_OBJECT) from None
+    except (ValueError, RecursionError):
+        raise Unusable(_NO_OBJECT) from None

@@ -55,6 +55,8 @@ def counselled(
     """The model's verdict where it is proved. One that is not never displaces `built_in`'s."""
     claim, kind = asked.claim, claim_kind(asked.claim.text, models)
     readings, quoted = checked(asked, reply, models)
+    if not quoted and reply.verdict != "unverified":
+        return built_in
     if not readings or (kind.joke > JOKE and reply.verdict != "true"):
         return built_in
     whole = record(claim.text, claim.date, kind.changing, readings)

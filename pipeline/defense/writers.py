@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
 
 import aiohttp
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from pipeline.types import Line, Verdict
 
@@ -56,6 +56,10 @@ class Brief:
 
 class WriterError(Exception):
     """The writer gave nothing usable, so the quoted rationale stands."""
+
+
+class BadRequest(WriterError):
+    """The endpoint does not take a request in this form."""
 
 
 class Writer(Protocol):
@@ -167,7 +171,7 @@ class OpenAIWriter:
         return (await self.completion(messages)).text
 
     async def completion(self, messages: Messages, **options: object) -> Completion:
-        """`options` are further fields of the request, such as `response_format`."""
+        """`options` are further request fields, such as `response_format`; None omits one."""
         base = self._settings.base_url.rstrip("/").removesuffix("/v1")
         request = {
             "model": self._settings.model,
@@ -180,18 +184,19 @@ class OpenAIWriter:
         try:
             async with self._session.post(
                 f"{base}/v1/chat/completions",
-                json=request,
+                json={name: value for name, value in request.items() if value is not None},
                 headers=self._headers,
                 timeout=aiohttp.ClientTimeout(self._settings.timeout_seconds),
             ) as response:
                 if response.status != 200:
-                    raise WriterError(f"The chat endpoint answered HTTP {response.status}.")
+                    failure = BadRequest if response.status in (400, 422) else WriterError
+                    raise failure(f"The chat endpoint answered HTTP {response.status}.")
                 async for chunk in response.content.iter_any():
                     body += chunk
                     if len(body) > _LARGEST_REPLY:
                         raise WriterError("The chat endpoint's answer is too long.")
             answer = _Completion.model_validate_json(body)
-        except (aiohttp.ClientError, TimeoutError, ValidationError) as error:
+        except (aiohttp.ClientError, TimeoutError, ValueError) as error:
             # Only the type: aiohttp's errors can carry the request's headers.
             raise WriterError(f"The chat endpoint failed ({type(error).__name__}).") from None
         tokens = answer.usage.total_tokens if answer.usage else 0

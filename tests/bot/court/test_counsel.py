@@ -3,7 +3,9 @@ import asyncio
 import pytest
 
 from bot import wording
+from bot.court.items import Options
 from bot.court.types import Answer, Update
+from pipeline.sources.page import Kind, Page
 from pipeline.types import Report, Verdict
 from tests.bot.court.scene import ANN, BRIDGE, SIGNED, card, follow, later, request, rule
 from tests.fakemodel import FakeModel, believing, reply
@@ -64,6 +66,7 @@ async def test_check_waits_for_the_model_and_a_repeat_is_free(make_court, sectio
         ('{"verdict": "true"}', 'no valid "stances"'),
         (b'{"choices": [{"message": {"content": null, "refusal": "No."}}]}', "a refusal"),
         (b"<html>Sign in</html>", "ValidationError"),
+        (400, "HTTP 400"),
         (429, "HTTP 429"),
         (500, "HTTP 500"),
         (None, "TimeoutError"),
@@ -81,6 +84,29 @@ async def test_a_failure_leaves_the_built_in_judgement_and_is_not_remembered(
     model.script = working
     model.awake.set()
     assert (await checked(make_court, **sections())).verdict is Verdict.TRUE
+
+
+@pytest.mark.parametrize(
+    ("refused", "sent"),
+    [
+        ({"response_format"}, {"max_tokens", "temperature"}),
+        ({"max_tokens", "temperature"}, {"max_completion_tokens", "response_format"}),
+    ],
+)
+async def test_a_refused_field_is_left_out(make_court, sections, model, refused, sent):
+    model.refuses = refused
+    assert (await checked(make_court, **sections(daily_calls=1))).verdict is Verdict.TRUE
+    assert model.requests[-1].keys() == {"model", "messages", *sent}
+
+
+async def test_a_whole_text_in_chat_neither_waits_for_it_nor_leaves_a_reply(counselled, model):
+    async def told(*_):
+        pass
+
+    speech = Page(Kind.DOCUMENT, SIGNED)
+    [item] = (await counselled.rundown_desk.run(request(), speech, Options(), told)).items
+    assert item.searched and item.judgement.whats_true and not model.requests
+    assert not await counselled.db.fetch("SELECT 1 FROM model_replies")
 
 
 async def test_the_day_s_budget_survives_a_restart(make_court, sections, model, clock, caplog):

@@ -1,4 +1,5 @@
 import datetime as dt
+import json
 
 import pytest
 from hypothesis import given
@@ -9,7 +10,7 @@ from pipeline.counsel.prompt import VERDICTS, question
 from pipeline.counsel.reply import Unusable, parsed
 from pipeline.counsel.verdict import Terms, counselled, in_its_words
 from pipeline.judge import judge
-from pipeline.types import NEUTRAL, Bearing, Claim, Evidence, Judgement, Report, Verdict
+from pipeline.types import NEUTRAL, Bearing, Claim, Evidence, Judgement, Line, Report, Verdict
 from tests.fakemodel import believing, passages, reply
 
 TODAY = dt.date(2026, 3, 5)
@@ -59,6 +60,12 @@ def test_a_verdict_with_a_verified_quote_stands_and_cites_it(hear, verdict, text
 def test_a_verdict_without_a_verified_line_is_unverified(hear, text, quotes):
     heard = hear(lambda _: reply("true", ["supports"], quotes, confidence=100), report(text))
     assert (heard.verdict, heard.rating, heard.whats_true) == (Verdict.UNVERIFIED, None, ())
+
+
+def test_a_paraphrased_quote_leaves_the_built_in_judge_s_lines(hear):
+    built_in = Judgement(CLAIM.text, Verdict.UNVERIFIED, whats_true=(Line(SIGNED),))
+    said = reply("true", ["supports"], [(1, "she put her name to the bill")])
+    assert hear(lambda _: said, report(SIGNED), built_in=built_in) == built_in
 
 
 def test_a_verdict_below_its_threshold_is_unverified(hear):
@@ -149,12 +156,46 @@ def test_a_quote_may_differ_in_case_and_punctuation_but_not_in_words():
     assert located("fare rose to $4", texts) is None
 
 
-def test_thoughts_and_a_code_fence_around_a_reply_are_ignored():
-    text = reply("true", ["supports"])
-    assert parsed(f"<think>{{hmm}}</think>\n```json\n{text}\n```") == parsed(text)
+GOOD, DRAFT = reply("true", ["supports"], [(1, SIGNED)]), reply("false", ["refutes"])
 
 
-@pytest.mark.parametrize("text", ["", "{}", reply("maybe", []), reply("true", [], confidence=900)])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"<think>{{hmm}}</think>\n```json\n{GOOD}\n```",
+        f"Perhaps {DRAFT}? No.</think>{GOOD}",
+        f'A quote is {{"passage": 1}}.\n{GOOD}\nNote: {{done}}',
+    ],
+)
+def test_thoughts_drafts_and_a_code_fence_around_a_reply_are_ignored(text):
+    assert parsed(text) == parsed(GOOD)
+
+
+@pytest.mark.parametrize(
+    "sloppy",
+    [
+        {"verdict": "True", "stances": {"1": "Supports"}},
+        {"verdict": True, "stances": ["supports"]},
+        {"confidence": 0.9},
+        {"confidence": "90%"},
+        {"against": {"quotes": None, "case": None}, "searches": None},
+    ],
+)
+def test_another_notation_is_the_same_reply(sloppy):
+    assert parsed(json.dumps(json.loads(GOOD) | sloppy)) == parsed(GOOD)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("", "{}", "3", reply("maybe", []), reply("true", [], confidence=900)),
+        *(
+            f"<think>{DRAFT} But",
+            DRAFT + GOOD[:40],
+            pytest.param('{"for":' + "[" * 10**5, id="deep"),
+        ),
+    ],
+)
 def test_a_reply_of_the_wrong_shape_is_unusable(text):
     with pytest.raises(Unusable):
         parsed(text)

@@ -51,3 +51,10 @@ async def test_an_open_question_gets_a_cited_passage_or_an_example(world):
     found(world.web, [DENIALS[0], ANSWER])
     answer = text(await world.ask(QUESTION))
     assert ANSWER in answer and "paper1.example" in answer and "not checked" in answer
+
+
+async def test_source_after_a_passage_is_not_about_an_earlier_check(world):
+    await world.ask(RATED)
+    found(world.web, [ANSWER])
+    assert ANSWER in text(await world.ask(QUESTION))
+    assert "politifact.com" not in text(await world.ask("source?"))
