@@ -10,14 +10,17 @@ from pipeline.types import FactCheck, Rating, Verdict
 from storage.cards import StoredCard, StoredCards
 from storage.database import Database
 from storage.factchecks import FactChecks
-from storage.publishing import PUBLISHED
+from storage.publishing import OWN_PLATFORMS, PUBLISHED
 from storage.records import Viewer
 
 MOST_WORDS = 12
 _CARDS = """FROM cards JOIN requests ON requests.id = cards.request
             JOIN claims ON claims.id = cards.claim
+            LEFT JOIN strikes ON strikes.claim = cards.claim
             LEFT JOIN overrides
             ON overrides.claim = cards.claim AND overrides.place = requests.place"""
+_AMENDED_IN = """coalesce(overrides.place,
+    iif(json_array_length(strikes.body, '$.lines'), strikes.place, NULL))"""
 _RATING = """coalesce(json_extract(coalesce(overrides.body, (
     SELECT judgement FROM verdicts WHERE id = claims.verdict)), '$.rating'), '')"""
 _SPEAKER = "lower(coalesce(json_extract(claims.body, '$.speaker'), ''))"
@@ -55,7 +58,7 @@ WEB = Audience()
 @dataclass(frozen=True, slots=True)
 class Trend:
     card: StoredCard
-    """The latest, and if possible one that no moderator has overruled."""
+    """The latest that an editor has amended, or else, if possible, that no moderator has."""
     askers: int
     """How many different people asked."""
 
@@ -69,7 +72,7 @@ class Catalogue:
     async def checks(
         self, audience: Audience, query: Query, limit: int, offset: int = 0
     ) -> list[StoredCard]:
-        """The latest card of each claim, newest first. One place's correction stands apart."""
+        """The latest card of each claim, newest first. What one place amended stands apart."""
         seen, params = _seen_by(audience)
         # Any part of a word matches, so without its "s" a plural finds the singular too.
         words = [word.removesuffix("s") for word in _words(query.words.casefold())]
@@ -82,7 +85,7 @@ class Catalogue:
                 AND NOT EXISTS (SELECT 1 FROM json_each(:words)
                                 WHERE NOT instr(folded, value) AND NOT instr({_SPEAKER}, value))
                 AND (:ratings IS NULL OR {_RATING} IN (SELECT value FROM json_each(:ratings)))
-                GROUP BY coalesce(claims.family, claims.key), overrides.place
+                GROUP BY coalesce(claims.family, claims.key), {_AMENDED_IN}
                 ORDER BY 1 DESC LIMIT :limit OFFSET :offset""",
             params
             | _filters(query)
@@ -113,8 +116,11 @@ class Catalogue:
         """Askings that the audience may not see are not counted either."""
         seen, params = _seen_by(audience)
         rows = await self._db.fetch(
-            f"""SELECT coalesce(max(CASE WHEN overrides.body IS NULL THEN cards.id END),
-                                max(cards.id)), count(DISTINCT asker)
+            f"""SELECT coalesce(
+                    max(CASE WHEN {_AMENDED_IN} IS NOT NULL AND requests.platform IN {OWN_PLATFORMS}
+                        THEN cards.id END),
+                    max(CASE WHEN {_AMENDED_IN} IS NULL THEN cards.id END), max(cards.id)
+                ), count(DISTINCT asker)
                 {_CARDS} WHERE received >= :since AND asker != '' AND {seen}
                 GROUP BY rtrim(folded, '.!') ORDER BY 2 DESC, max(cards.id) DESC LIMIT :limit""",
             params | {"since": since.timestamp(), "limit": limit},

@@ -52,7 +52,9 @@ async def export(args: Namespace, settings: Settings) -> int:
                 count = await write_html(db, settings, out, since, args.server)
             elif form == "claimreview":
                 linked = (archive.linked(card, settings.pages) async for card in cards)
-                count = await exports.write_claimreview(linked, out, settings.pages.publisher)
+                count = await exports.write_claimreview(
+                    linked, out, settings.pages.publisher, signs_all=bool(args.publisher)
+                )
             else:
                 write = exports.write_csv if form == "csv" else exports.write_jsonl
                 count = await write(cards, out)

@@ -55,7 +55,7 @@ async def check(args: Namespace, settings: Settings) -> int:
     text, image = ("", _image(args)) if args.image else (_text(args.text), None)
     async with ready_court(settings) as court:
         outcome = await _checked(court, Claim(text), reports, args, image)
-        cards = await _saved(court, outcome, args)
+        cards = await _saved(court, outcome, reports, args)
         await warn_if_empty(court)
     if args.format == "csv":
         row = Written(["claim"], [outcome.read or text])
@@ -80,7 +80,9 @@ async def _batch(
         total += 1
         result = row if isinstance(row, BadRow) else await _judged(court, row, reports, args)
         bad += isinstance(result, BadRow)
-        cards = [] if isinstance(result, BadRow) else await _saved(court, result, args)
+        cards: list[Card | None] = []
+        if isinstance(row, BatchRow) and isinstance(result, Outcome):
+            cards = await _saved(court, result, row.reports + reports, args)
         if sheet:
             answer = result.error if isinstance(result, BadRow) else result.judgements[0]
             sheet.add(row.written, answer, *cards)
@@ -124,22 +126,24 @@ async def _checked(
     )
 
 
-async def _saved(court: Court, outcome: Outcome, args: Namespace) -> list[Card]:
+async def _saved(
+    court: Court, outcome: Outcome, reports: tuple[Report, ...], args: Namespace
+) -> list[Card | None]:
     answered = zip(outcome.claims if args.save else (), outcome.judgements, strict=False)
-    cards = [await save(court, claim, judgement) for claim, judgement in answered]
-    for card in cards if args.format == "x" else ():
+    cards = [await save(court, claim, judgement, reports) for claim, judgement in answered]
+    for card in filter(None, cards) if args.format == "x" else ():
         print(saved_text(card), file=sys.stderr)
     return cards
 
 
 def _answer(
-    row_id: str | int | None, result: Outcome | BadRow, cards: list[Card], form: str
+    row_id: str | int | None, result: Outcome | BadRow, cards: list[Card | None], form: str
 ) -> str:
     if isinstance(result, BadRow):
         error = {"id": row_id, "error": result.error}
         return printable(f"Error: {result.error}") if form == "text" else json.dumps(error)
     if form == "text":
-        return "\n".join([outcome_text(result), *map(saved_text, cards)])
+        return "\n".join([outcome_text(result), *map(saved_text, filter(None, cards))])
     if form == "x":
         return json.dumps(_reply(result))
     read = {} if result.read is None else {"read": result.read}

@@ -9,6 +9,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Never
 
@@ -54,7 +55,9 @@ async def check_all(args: Namespace, settings: Settings, reports: Sequence[Repor
         with _progress_bars() as progress:
             async for item in court.rundowns.items(script, options, progress):
                 answers.append(item.judgement)
-                card = await save(court, item.claim, item.judgement) if args.save else None
+                # A page says "Said by", which is untrue of what they only quoted or rejected.
+                claim = item.claim if item.endorsed else replace(item.claim, speaker=None)
+                card = await save(court, claim, item.judgement, reports) if args.save else None
                 with tqdm.external_write_mode() if sys.stdout.isatty() else nullcontext():
                     _show(item, card, sheet, args.format)
     for line in (wording.tally(answers, len(script.said)), *script.notes):

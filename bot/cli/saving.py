@@ -2,19 +2,29 @@
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bot.court.types import Card
-from pipeline.types import Claim, Judgement
+from bot.terminal.printing import printable
+from pipeline.limits import Refused
+from pipeline.types import Claim, Judgement, Report
 
 if TYPE_CHECKING:
     from bot.court.service import Court
 
 
-async def save(court: Court, claim: Claim, judgement: Judgement) -> Card:
+async def save(
+    court: Court, claim: Claim, judgement: Judgement, reports: Sequence[Report]
+) -> Card | None:
     """Its `url` is set even with no public address, to the one that `serve` answers at."""
-    card = await court.saved.add(claim, judgement)
+    try:
+        card = await court.saved.add(claim, judgement, reports)
+    except Refused as refusal:
+        print(printable(f"“{claim.text}” is not saved: {refusal}"), file=sys.stderr)
+        return None
     return replace(card, url=card.page and court.settings.pages.url_of(card.page))
 
 

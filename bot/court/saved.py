@@ -1,11 +1,15 @@
 """Checks that were made at the command line, and kept."""
 
+import asyncio
 import uuid
+from collections.abc import Sequence
 
 from bot.court.archive import card_of
 from bot.court.checker import Checker, dated, digest
 from bot.court.rewordings import Rewordings
 from bot.court.types import Card, Cause, Clock, Person, Request, Viewer
+from bot.evidence.dossier import abridged
+from pipeline.limits import Refused
 from pipeline.types import Claim, Judgement, Report
 from storage.cards import StoredCards
 from storage.cases import Cases, Finding
@@ -15,6 +19,10 @@ from storage.records import ParsedRequest
 from storage.requests import Requests
 
 EDITOR = Viewer(Person(SAVED, "editor"), SAVED, moderator=True)
+_ACCUSES = (
+    "it reads as an accusation against a private person, which gets no page. If they hold public "
+    "office, give their title."
+)
 
 
 class SavedChecks:
@@ -27,15 +35,21 @@ class SavedChecks:
         self._rewordings = Rewordings(db, checker)
         self._clock = clock
 
-    async def add(self, claim: Claim, judgement: Judgement) -> Card:
+    async def add(self, claim: Claim, judgement: Judgement, reports: Sequence[Report] = ()) -> Card:
         """Keep a verdict as it is, with a page. It has no later steps, but a ruling reopens it.
 
-        Its case is its own, since it may rest on the editor's files or on a cut-off date.
+        Its case is its own, since it may rest on the editor's `reports` or on a cut-off date.
+        Raises `Refused`.
         """
+        if not await self._checker.may_show(claim, addressed=False):
+            raise Refused(_ACCUSES)
         now, key = self._clock(), uuid.uuid4().hex
         subject = await self._checker.subject(dated(claim, now.date()), judgement.scores.source)
-        read = (Report(p.line.text, p.line.url, p.title, p.line.date) for p in judgement.passages)
-        finding = Finding(judgement, compared="", reports=tuple(read))
+        supplied = await asyncio.to_thread(abridged, reports, claim.text)
+        urls = {report.url for report in reports}
+        found = (p for p in judgement.passages if p.line.url not in urls)
+        read = (Report(p.line.text, p.line.url, p.title, p.line.date) for p in found)
+        finding = Finding(judgement, compared="", reports=(*supplied, *read))
         family = digest([(SAVED, claim.text.casefold(), claim.speaker, claim.source_url)])
         unasked = await self._rewordings.is_new(family, EDITOR.place)
         async with self._db.transaction():

@@ -21,11 +21,11 @@ def lines_of(judgement: Judgement) -> list[Line]:
 
 
 def quotes(line: Line, source: Report | FactCheck | Post) -> bool:
-    """A supplied report may have no address, and is then known by its words."""
+    """A supplied report may have no address, and is then known by its name and its words."""
     if line.url or source.url:
         return bool(line.url and source.url and same_page(line.url, source.url))
-    title = source.title if isinstance(source, Report) else ""
-    return _words(line.text) <= _words(f"{title or ''} {source.text}")
+    title = (source.title or "") if isinstance(source, Report) else ""
+    return line.source.startswith(title) and _words(line.text) <= _words(f"{title} {source.text}")
 
 
 def admitted(subject: Subject, sources: Iterable[Source]) -> tuple[Source, ...]:

@@ -10,6 +10,7 @@ from bot.court.types import Card
 from bot.files.cells import BYTE_ORDER_MARK, cell, cited
 from bot.files.contract import as_json
 from pipeline.types import Rating
+from storage.publishing import OWN_PLATFORMS
 
 _COLUMNS = (
     *("id", "asked", "claim", "speaker", "source_url", "verdict", "rating", "confidence"),
@@ -44,12 +45,14 @@ async def write_jsonl(cards: AsyncIterable[Card], out: TextIO) -> int:
     return count
 
 
-async def write_claimreview(cards: AsyncIterable[Card], out: TextIO, publisher: str) -> int:
+async def write_claimreview(
+    cards: AsyncIterable[Card], out: TextIO, publisher: str, *, signs_all: bool = False
+) -> int:
     """One JSON-LD document. A check that no person has approved is left out."""
     out.write('{"@context": "https://schema.org", "@graph": [')
     count = 0
     async for card in cards:
-        if review := claim_review(card, publisher):
+        if review := claim_review(card, publisher if signs_all else signer(card, publisher)):
             # JSON-LD is pasted into a <script> element, which a claim must not be able to close.
             out.write(("," if count else "") + "\n" + json.dumps(review).replace("<", "\\u003c"))
             count += 1
@@ -82,6 +85,13 @@ def _record(card: Card) -> dict[str, Any]:
     }
 
 
+def signer(card: Card, publisher: str) -> str:
+    """Any server's moderators can approve a verdict, and they do not speak for the publisher."""
+    theirs = card.server and card.platform not in OWN_PLATFORMS
+    edited = card.override and card.override.editor
+    return "The moderators of a Discord server" if theirs and not edited else publisher
+
+
 def claim_review(card: Card, publisher: str) -> dict[str, Any] | None:
     """The markup says that its publisher stands behind a verdict, so a person must have."""
     judgement, override = card.judgement, card.override
@@ -92,6 +102,8 @@ def claim_review(card: Card, publisher: str) -> dict[str, Any] | None:
     links = [*(line.url for line in lines), override and override.source]
     label = rating.label if override else wording.label(judgement)
     basis = f"Automated check, approved by a person: {wording.basis(judgement)}."
+    if override:
+        basis = f"Set by {'an editor' if override.editor else 'a moderator'}: {override.reason}"
     claim = {
         "@type": "Claim",
         "author": card.speaker and {"@type": "Person", "name": card.speaker},
@@ -112,7 +124,7 @@ def claim_review(card: Card, publisher: str) -> dict[str, Any] | None:
             "worstRating": 1,
             "bestRating": len(Rating),
             "alternateName": label,
-            "ratingExplanation": f"Set by a moderator: {override.reason}" if override else basis,
+            "ratingExplanation": basis,
         },
         "isBasedOn": judgement.ruling and not override and judgement.ruling.check.url,
         "citation": list(dict.fromkeys(filter(None, links))),

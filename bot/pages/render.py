@@ -13,7 +13,7 @@ from yarl import URL
 
 from bot import wording
 from bot.court.archive import linked
-from bot.files.exports import claim_review
+from bot.files.exports import claim_review, signer
 from bot.pages import chart
 from bot.pages.checks import STANCES, Check
 from bot.settings import Settings
@@ -55,10 +55,9 @@ def templates(settings: Settings) -> Environment:
 
 
 def _review(check: Check, settings: Settings) -> dict[str, Any] | None:
-    """A server's moderators sign for themselves. Like the page, it names no member's link."""
-    pages = settings.pages
-    author = pages.publisher if check.edited else "The moderators of a Discord server"
-    if not (review := claim_review(linked(check.card, pages), author)):
+    """Like the page, it names no member's link."""
+    card = linked(check.card, settings.pages)
+    if not (review := claim_review(card, signer(card, settings.pages.publisher))):
         return None
     # The numbers of checks run on through private ones, and would count them.
     del review["identifier"]

@@ -121,3 +121,23 @@ def test_only_saved_checks_are_exported(cli):
     cli("export", "out.jsonl")
     exported = [json.loads(line) for line in Path("out.jsonl").read_text().splitlines()]
     assert {each["claim"] for each in exported} == {RATED, "Fares rose 5%."}
+
+
+def test_no_page_accuses_a_private_person_or_has_a_speaker_say_what_they_rejected(cli):
+    accused = "Corwin Haskett was arrested for stealing $9,000 from his employer in March."
+    speech = f"COLE: {RATED} That's a myth. {accused}"
+    result = cli("check", "--all", speech, "--speaker=Ana Ruiz", "--save", "--format=json")
+    assert ["page" in each for each in answers(result)] == [True, False]
+    assert "is not saved: it reads as an accusation" in result.err
+    assert "is not saved" in cli("check", accused, "--save", "--format=csv").err
+    pages = cli("export", "--format=html").out
+    assert RATED in pages and "Haskett" not in pages and "Said by" not in pages
+
+
+def test_a_strike_takes_out_one_file_and_the_others_keep_their_pages(cli):
+    Path("minutes.pdf").write_bytes(pdf("The meeting opened at noon.", MINUTES))
+    Path("audit.pdf").write_bytes(pdf("Audit.", "Roads were paved.", MINUTES))
+    reports = ("--report", "minutes.pdf", "--report", "audit.pdf")
+    cli("check", CLAIM, *reports, "--save")
+    struck = " ".join(cli("verdict", "strike", "1", "1", "--reason", "A draft.").out.split())
+    assert ("[minutes.pdf, p. 2]" in struck) != ("[audit.pdf, p. 3]" in struck)

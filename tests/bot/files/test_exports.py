@@ -4,6 +4,7 @@ import datetime as dt
 import io
 import json
 from dataclasses import replace
+from functools import partial
 
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -71,3 +72,16 @@ def test_claimreview_says_who_decided_and_leaves_out_what_no_person_approved():
     assert "estimate from 2 sources" in rating["ratingExplanation"]
     assert moderated["reviewRating"]["ratingExplanation"].endswith(override.reason)
     assert json.loads(written(write_claimreview, [], "Elmtown Post"))["@graph"] == []
+
+
+def test_a_servers_moderators_never_sign_for_the_publisher_unasked():
+    theirs = Card(1, ESTIMATE, NOW, platform="discord", server="7", approved=True)
+    edited = replace(theirs, override=Override(Rating.FALSE, "We rang them.", NOW, editor=True))
+    cards = [theirs, edited, replace(theirs, platform="cli", server="cli")]
+
+    def authors(write):
+        reviews = json.loads(written(write, cards, "Post"))["@graph"]
+        return [review["author"]["name"] for review in reviews]
+
+    assert authors(write_claimreview) == ["The moderators of a Discord server", "Post", "Post"]
+    assert authors(partial(write_claimreview, signs_all=True)) == ["Post"] * 3

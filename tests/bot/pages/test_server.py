@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bs4 import BeautifulSoup
 
+from bot.court.saved import EDITOR
 from bot.pages.bundle import write_html
 from pipeline.types import Claim, Judgement, Rating, Verdict
 from storage.cards import StoredCards
@@ -88,6 +89,23 @@ async def test_one_servers_correction_never_passes_for_everyones(court, client):
     page = await read(client, f"/checks/{ours.page}")
     assert page.title.text.startswith("Withdrawn") and not page.script
     assert "What's false" not in words(page)
+
+
+async def test_one_servers_strike_stays_its_own_but_an_editors_word_leads(court, client):
+    await rule(court)
+    await court.moderation.configure(member("mo", "city", moderator=True), pages=True)
+    await card(court, BRIDGE, member("cy", "city"), publishable=True)
+    ours = await card(court, BRIDGE, publishable=True)
+    [line] = await court.striking.lines(MOD, ours.id)
+    await court.striking.strike(MOD, ours.id, line, "We distrust them.")
+    assert (await read(client, "/")).ol.b.text == "False"
+    listed = (await read(client, "/search?kind=checks")).select("li b.tag")
+    assert [tag.text for tag in listed] == ["Unverified", "False"]
+
+    saved = await court.saved.add(Claim(BRIDGE), ours.judgement)
+    await court.moderation.withdraw(EDITOR, saved.id, "The figure was revised.")
+    await card(court, BRIDGE, member("di", "city"), publishable=True)
+    assert (await read(client, "/")).ol.b.text == "Withdrawn"
 
 
 async def test_only_an_approved_verdict_is_marked_up_and_open_to_search_engines(court, client):
