@@ -14,6 +14,7 @@ from functools import partial
 import aiohttp
 
 from bot.court.checker import digest
+from bot.court.protection import Protection
 from bot.court.types import Clock
 from bot.evidence.dossier import abridged, updated
 from bot.evidence.gathering import Gatherer
@@ -88,6 +89,7 @@ class Counsel:
         named = settings.rationale.model_copy(update={"model": self.terms.model})
         self._endpoint = OpenAIWriter(named, session, key)
         self._replies = ModelReplies(db)
+        self._protection = Protection(db, workers)
         self._gatherer = gatherer
         self._workers = workers
         self._clock = clock
@@ -119,6 +121,8 @@ class Counsel:
         advice = await self._round(matter)
         queries = advice.reply.searches if advice.reply else ()
         if not (matter.search and queries and advice.judgement.verdict is Verdict.UNVERIFIED):
+            return advice
+        if await self._protection.covers(matter.claim.text):
             return advice
         reports = await self._searched(matter, queries)
         if reports == matter.reports:

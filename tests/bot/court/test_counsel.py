@@ -202,6 +202,13 @@ async def test_it_gets_one_more_round_of_searches(counselled, web, model):
     assert any("ceremony" in asked.query["q"] for asked in web.asked("/search"))
 
 
+async def test_it_gets_no_search_for_an_accusation_against_a_private_person(counselled, web, model):
+    model.script = believing("true", "confessed", searches=["Corwin Haskett theft"])
+    accused = "Corwin Haskett was arrested for stealing from his employer."
+    await counselled.check(accused, reports=[Report("Corwin Haskett has left his employer.")])
+    assert model.requests and not web.requests
+
+
 async def test_its_replies_are_exported_and_erased_with_the_asker(counselled, model):
     await card(counselled)
     [kept] = (await counselled.privacy.export(ANN.person))["language_model_replies"]
