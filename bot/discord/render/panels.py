@@ -43,7 +43,7 @@ def introduction(bot: str, privacy_url: str) -> Message:
         "• Send or forward it to me in a direct message\n\n"
         "**Read the answer**\nIts first line says whether a fact-checker ruled on the claim or I "
         "estimated from sources. An estimate can be wrong, so follow the links. With too little "
-        "evidence I say Unverified, which does not mean false. I weigh evidence in English only.\n\n"
+        "evidence I say Unverified, which does not mean false. I estimate in English only.\n\n"
         "**Follow** sends you my later looks, **Evidence** shows my reasons, and **Dispute** "
         "reports a mistake to the moderators. Reply to an answer with “why?”, “source?” or "
         "“what about the other side?” to hear more.\n\n"
