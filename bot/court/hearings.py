@@ -11,6 +11,7 @@ from bot.court.queue import WorkQueue
 from bot.court.turns import Locks
 from bot.court.types import Clock
 from pipeline.counsel.reply import Unusable
+from pipeline.counsel.verdict import AT_ODDS
 from pipeline.types import Judgement, Verdict
 from storage.cases import Case, Cases, Finding, Prose
 from storage.counsel import Hearing, StoredHearings
@@ -108,7 +109,8 @@ class Hearings:
 
 def _holds(judgement: Judgement, finding: Finding) -> bool:
     """A verdict of the model's, unless a source that it quotes has been blocked or struck out."""
-    if not (judgement.model and judgement.rating):
+    withdrawn = (judgement.note or "").endswith(AT_ODDS)
+    if not (judgement.model and (judgement.rating or withdrawn)):
         return False
     cited = {line.url for line in (*judgement.whats_true, *judgement.whats_false)}
     return cited <= {report.url for report in finding.reports}

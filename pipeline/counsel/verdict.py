@@ -31,6 +31,7 @@ from pipeline.models.memo import Floats
 from pipeline.types import CLASSES, NEUTRAL, Judgement, Verdict
 
 _LEAST_SURE, _MOST_SURE = 0.4, 0.95
+AT_ODDS = "A language model and the built-in judge read the sources in opposite ways."
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,10 @@ class _Case:
 def counselled(
     built_in: Judgement, asked: Question, reply: Reply, terms: Terms, models: Models
 ) -> Judgement:
-    """The model's verdict where it is proved. One that is not never displaces `built_in`'s."""
+    """The model's verdict where it is proved. One that is not never displaces `built_in`'s.
+
+    Nor does it reverse one: a model that is careless, or obeys a page, can often find a quote.
+    """
     claim, kind = asked.claim, claim_kind(asked.claim.text, models)
     readings, quoted = checked(asked, reply, models)
     if not quoted and reply.verdict != "unverified":
@@ -69,7 +73,12 @@ def counselled(
     sources = independent([reading for reading in readings if reading.bears])
     passages = tuple(dict.fromkeys(passages_of(readings, whole.timely)))
     found = Estimate(verdict, built_in.probabilities, NEUTRAL, true, false, sources, None, passages)
-    if verdict is Verdict.UNVERIFIED:
+    if {verdict, built_in.verdict} == {Verdict.TRUE, Verdict.FALSE}:
+        both = true or built_in.whats_true, false or built_in.whats_false
+        found = Estimate(
+            Verdict.UNVERIFIED, built_in.probabilities, NEUTRAL, *both, sources, AT_ODDS, passages
+        )
+    elif verdict is Verdict.UNVERIFIED:
         found = replace(found, note="The sources disagree." if true and false else why_not(whole))
     else:
         chances = _chances(verdict, reply.chance)

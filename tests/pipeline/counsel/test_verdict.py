@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pipeline.counsel.checks import located
 from pipeline.counsel.prompt import VERDICTS, question
 from pipeline.counsel.reply import Unusable, parsed
-from pipeline.counsel.verdict import Terms, counselled, in_its_words
+from pipeline.counsel.verdict import AT_ODDS, Terms, counselled, in_its_words
 from pipeline.judge import judge
 from pipeline.types import NEUTRAL, Bearing, Claim, Evidence, Judgement, Line, Report, Verdict
 from tests.fakemodel import believing, passages, reply
@@ -66,6 +66,14 @@ def test_a_paraphrased_quote_leaves_the_built_in_judge_s_lines(hear):
     built_in = Judgement(CLAIM.text, Verdict.UNVERIFIED, whats_true=(Line(SIGNED),))
     said = reply("true", ["supports"], [(1, "she put her name to the bill")])
     assert hear(lambda _: said, report(SIGNED), built_in=built_in) == built_in
+
+
+@pytest.mark.parametrize(
+    ("said", "text", "other"), [("true", SIGNED, Verdict.FALSE), ("false", VETOED, Verdict.TRUE)]
+)
+def test_it_never_reverses_the_built_in_verdict(hear, said, text, other):
+    heard = hear(believing(said), report(text), built_in=Judgement(CLAIM.text, other))
+    assert (heard.verdict, heard.rating, heard.note) == (Verdict.UNVERIFIED, None, AT_ODDS)
 
 
 def test_a_verdict_below_its_threshold_is_unverified(hear):
