@@ -18,8 +18,12 @@ EXAMPLE = "I check claims. Send me one, such as “Wind turbine noise causes can
 QUOTED = "This is the closest passage that I found. I have not checked it."
 _UNANSWERED = "I found no passage that answers that."
 _NO_CHECK = "To ask about a check, reply to my answer."
-_UNMARKED = re.compile(r"(?:[Ww]h(?:at|o|ere|en|y|ich)|[Hh]ow)\b[^.,!?]{1,80}")
-"""Typed without its mark, a question can pass for a claim. The model says which this is."""
+_UNMARKED = re.compile(
+    r"(?:[Ww]h(?:at|o|ere|en|y|ich)|[Hh]ow)\b[^.,!?]{1,80}"
+    r"|(?i:(?:please )?(?:(?:tell|give|show) me|explain|describe|list|name)\b"
+    r"(?!.*\b(?:if|whether|that)\b))[^.,!?]{1,80}[.?]?"
+)
+"""Without its mark, or as a request, a question can pass for a claim. The model says which."""
 _UNSEARCHABLE = re.compile(r"@|\b(?i:s?he|they|him|them)\b")
 """A member is never put to a search engine, and "how many did they close?" would find anything."""
 

@@ -58,3 +58,10 @@ async def test_source_after_a_passage_is_not_about_an_earlier_check(world):
     found(world.web, [ANSWER])
     assert ANSWER in text(await world.ask(QUESTION))
     assert "politifact.com" not in text(await world.ask("source?"))
+
+
+async def test_a_request_for_a_fact_gets_a_passage_and_no_verdict(world):
+    found(world.web, [ANSWER])
+    answer = text(await world.ask("Tell me the population of Harwick."))
+    assert ANSWER in answer and "not checked" in answer
+    assert number(await world.ask("List prices in Harwick rose 5% in May."))
