@@ -40,19 +40,19 @@ class ModelReplies:
 
 
 @dataclass(frozen=True, slots=True)
-class Hearing:
+class Referral:
     built_in: Judgement
     overruled: Verdict | None
     """The built-in verdict when the model last answered."""
 
 
-class StoredHearings:
+class StoredReferrals:
     def __init__(self, db: Database) -> None:
         self._db = db
 
     async def request(self, case: int, built_in: Judgement) -> None:
         await self._db.execute(
-            """INSERT INTO hearings VALUES (?1, 1, ?2, NULL, NULL)
+            """INSERT INTO referrals VALUES (?1, 1, ?2, NULL, NULL)
                ON CONFLICT (claim) DO UPDATE SET waiting = 1, built_in = ?2""",
             (case, encoded(built_in)),
         )
@@ -60,27 +60,27 @@ class StoredHearings:
     async def retry(self, case: int, weighed: str) -> None:
         """Queue it again, unless the model has answered on this evidence."""
         await self._db.execute(
-            "UPDATE hearings SET waiting = 1 WHERE claim = ? AND heard IS NOT ?", (case, weighed)
+            "UPDATE referrals SET waiting = 1 WHERE claim = ? AND weighed IS NOT ?", (case, weighed)
         )
 
     async def drop(self, case: int) -> None:
-        await self._db.execute("DELETE FROM hearings WHERE claim = ?", (case,))
+        await self._db.execute("DELETE FROM referrals WHERE claim = ?", (case,))
 
     async def waiting(self, limit: int) -> list[int]:
         """Newest first: under a backlog, the cards that people are reading now matter most."""
-        sql = "SELECT claim FROM hearings WHERE waiting ORDER BY claim DESC LIMIT ?"
+        sql = "SELECT claim FROM referrals WHERE waiting ORDER BY claim DESC LIMIT ?"
         return [row[0] for row in await self._db.fetch(sql, (limit,))]
 
-    async def get(self, case: int) -> Hearing | None:
-        sql = "SELECT built_in, overruled FROM hearings WHERE claim = ?"
+    async def get(self, case: int) -> Referral | None:
+        sql = "SELECT built_in, overruled FROM referrals WHERE claim = ?"
         row = await self._db.fetch_one(sql, (case,))
-        return Hearing(decode(Judgement, row[0]), row[1] and Verdict(row[1])) if row else None
+        return Referral(decode(Judgement, row[0]), row[1] and Verdict(row[1])) if row else None
 
     async def answered(self, case: int, weighed: str, overruled: Verdict) -> None:
         await self._db.execute(
-            "UPDATE hearings SET waiting = 0, heard = ?, overruled = ? WHERE claim = ?",
+            "UPDATE referrals SET waiting = 0, weighed = ?, overruled = ? WHERE claim = ?",
             (weighed, overruled, case),
         )
 
     async def failed(self, case: int) -> None:
-        await self._db.execute("UPDATE hearings SET waiting = 0 WHERE claim = ?", (case,))
+        await self._db.execute("UPDATE referrals SET waiting = 0 WHERE claim = ?", (case,))

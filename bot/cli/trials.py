@@ -53,9 +53,9 @@ async def examined(court: Court) -> Probe:
     except Unanswered as error:
         return Probe("language model", False, f"{name}: {error}")
     right = sum(
-        bool(t.reply and t.heard.model) and t.said is t.heard.verdict is t.label for t in trials
+        bool(t.reply and t.advised.model) and t.said is t.advised.verdict is t.label for t in trials
     )
-    wrong = sum(t.heard.verdict not in (t.label, t.built_in.verdict) for t in trials)
+    wrong = sum(t.advised.verdict not in (t.label, t.built_in.verdict) for t in trials)
     each = (time.monotonic() - started) / len(trials), court.counsel.used["tokens"] / len(trials)
     found = (
         f"{name} got {right} of {len(trials)} cases right and made {wrong} wrong, "

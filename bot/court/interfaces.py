@@ -5,12 +5,12 @@ from typing import Protocol
 import aiohttp
 
 from bot.court.cards import Cards
-from bot.court.desk import RundownDesk
 from bot.court.followups import FollowUps
 from bot.court.histories import Histories
 from bot.court.moderation import Moderation
 from bot.court.operator import Operator
 from bot.court.privacy import Privacy
+from bot.court.rundown_queue import RundownQueue
 from bot.court.striking import Striking
 from bot.court.subscriptions import Subscriptions
 from bot.court.types import Adapter, Clock, Request
@@ -39,7 +39,7 @@ class DiscordCourt(ChatCourt, Protocol):
     settings: Settings
     moderation: Moderation
     striking: Striking
-    rundown_desk: RundownDesk
+    rundown_queue: RundownQueue
     privacy: Privacy
 
     async def admit(self, request: Request) -> Request: ...

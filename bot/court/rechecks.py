@@ -10,12 +10,12 @@ from cachetools import LRUCache
 
 from bot.court.checker import Checker, dated, digest
 from bot.court.counsel import Counsel
-from bot.court.hearings import Hearings
 from bot.court.histories import Histories
 from bot.court.outbox import Outbox
 from bot.court.pause import Pause
 from bot.court.queue import WorkQueue
 from bot.court.rationales import Rationales
+from bot.court.referrals import Referrals
 from bot.court.rewordings import Rewordings
 from bot.court.subscriptions import Subscriptions
 from bot.court.turns import Locks
@@ -73,14 +73,14 @@ class Rechecks:
         self._revisions: LRUCache[str, int] = LRUCache(4096)
         """The state of the index when each claim was last asked."""
         self.queue = WorkQueue(self._due, self._look, self._width, clock)
-        self._hearings: Hearings | None = None
+        self._referrals: Referrals | None = None
 
-    def refer_to(self, counsel: Counsel) -> Hearings:
+    def refer_to(self, counsel: Counsel) -> Referrals:
         """From now on, each look's finding goes on to the language model."""
-        self._hearings = Hearings(
+        self._referrals = Referrals(
             self._db, counsel, self._locks, self._revise, self._outbox, self._clock
         )
-        return self._hearings
+        return self._referrals
 
     async def may_open(self, assertion: Assertion, *, addressed: bool) -> bool:
         """No case is opened on an accusation against a private person."""
@@ -174,8 +174,8 @@ class Rechecks:
                     await self._strikes.set(id, subject.strikes)
                 await self._cases.record(id, finding, Cause.STEP, now)
                 await self._rationales.request(id, finding.judgement)
-                if self._hearings:
-                    await self._hearings.refer(id, finding)
+                if self._referrals:
+                    await self._referrals.refer(id, finding)
 
     async def _due(self, taken: Collection[tuple[int, str]]) -> list[tuple[int, str]]:
         if await self._pause.get():
@@ -257,8 +257,8 @@ class Rechecks:
             latest = await self._cases.get(case.id)
             # A look that was under way during a strike has weighed what is now struck.
             if latest and latest.subject.strikes == case.subject.strikes:
-                if self._hearings:
-                    finding = await self._hearings.refer(case.id, finding, case.finding)
+                if self._referrals:
+                    finding = await self._referrals.refer(case.id, finding, case.finding)
                 await self._store(case, finding, private=private, scheduled=scheduled)
 
     async def _store(

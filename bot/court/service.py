@@ -14,7 +14,6 @@ from bot.court.admission import Admission
 from bot.court.cards import Cards
 from bot.court.checker import Checker, dated
 from bot.court.counsel import Counsel, Matter
-from bot.court.desk import RundownDesk
 from bot.court.followups import FollowUps
 from bot.court.histories import Histories
 from bot.court.intake import Intake, is_rated
@@ -29,6 +28,7 @@ from bot.court.rechecks import Rechecks
 from bot.court.requests import RequestHandler
 from bot.court.rewordings import Rewordings
 from bot.court.rulings import RulingWatch
+from bot.court.rundown_queue import RundownQueue
 from bot.court.rundowns import Rundowns
 from bot.court.saved import SavedChecks
 from bot.court.spotting import Spotter
@@ -108,7 +108,7 @@ class Court:
         self.rundowns = Rundowns(self.gatherer, spotter, self._decide, workers)
         # A chat's rundown has a deadline and stores nothing, so no language model joins in.
         in_chat = Rundowns(self.gatherer, spotter, partial(self._decide, waits=False), workers)
-        self.rundown_desk = RundownDesk(db, in_chat, self._admission, self._requests.queue, clock)
+        self.rundown_queue = RundownQueue(db, in_chat, self._admission, self._requests.queue, clock)
         watch = RulingWatch(db, known, followers, workers, schedule.reopen, rechecks.queue, clock)
         self._background: list[WorkQueue[Any]] = [
             watch.queue,
@@ -180,8 +180,8 @@ class Court:
         if not waits:
             return finding.judgement
         matter = Matter(claim, finding.judgement, finding.reports, as_of=as_of)
-        heard = await self.counsel.at_once(matter)
-        return heard if heard.model else await self._rationales.reworded(heard)
+        advised = await self.counsel.at_once(matter)
+        return advised if advised.model else await self._rationales.reworded(advised)
 
     async def sweep(self) -> None:
         """Start whatever is due: stored requests, steps, new rulings, prose and notices."""

@@ -24,7 +24,7 @@ class Trial:
 
     label: Verdict
     built_in: Judgement
-    heard: Judgement
+    advised: Judgement
     """What the bot would show, with the model."""
     reply: Reply | None = None
     failure: str | None = None
@@ -38,7 +38,7 @@ class Trial:
         """As it would have gone with these thresholds, if they are higher than those it had."""
         sure = self.reply.chance if self.reply else 0
         unsure = self.said in CLASSES and sure < thresholds[CLASSES.index(self.said)]
-        return replace(self, heard=self.built_in) if unsure else self
+        return replace(self, advised=self.built_in) if unsure else self
 
 
 def comparison(trials: Sequence[Trial], model: str, used: Counter[str]) -> Table:
@@ -52,7 +52,7 @@ def comparison(trials: Sequence[Trial], model: str, used: Counter[str]) -> Table
         [name, *(with_interval(measure, gold, verdicts) for measure in MEASURES.values())]
         for name, verdicts in readers.items()
     ]
-    proved = sum(bool(trial.heard.model and trial.heard.rating) for trial in trials)
+    proved = sum(bool(trial.advised.model and trial.advised.rating) for trial in trials)
     failures = Counter(trial.failure for trial in trials if trial.failure)
     notes = [
         f"Verdicts that the model proved: {proved:,}. Calls: {used['calls']:,}. "
@@ -82,4 +82,4 @@ def fitted(trials: Sequence[Trial]) -> Thresholds:
 
 
 def _verdicts(trials: Sequence[Trial]) -> Codes:
-    return coded([trial.heard.verdict for trial in trials])
+    return coded([trial.advised.verdict for trial in trials])

@@ -15,11 +15,11 @@ CREATE TABLE model_calls (
 );
 
 -- The claims that are put to the language model.
-CREATE TABLE hearings (
+CREATE TABLE referrals (
     claim     INTEGER PRIMARY KEY REFERENCES claims ON DELETE CASCADE,
     waiting   INTEGER NOT NULL,
     built_in  TEXT NOT NULL,  -- the built-in judge's judgement of the latest evidence
-    heard     TEXT,           -- digest of the evidence on which the model last answered
+    weighed   TEXT,           -- digest of the evidence on which the model last answered
     overruled TEXT            -- the built-in verdict at that time
 );
-CREATE INDEX hearings_waiting ON hearings (claim) WHERE waiting;
+CREATE INDEX referrals_waiting ON referrals (claim) WHERE waiting;

@@ -47,7 +47,7 @@ async def checkall(
     if file:
         require_within(file.size, DOCUMENT_BYTES, "That file", "bytes")
     request = request_from(interaction.id, interaction.user, interaction.guild, interaction.channel)
-    desk, due = interaction.client.court.rundown_desk, 0.0
+    queue, due = interaction.client.court.rundown_queue, 0.0
 
     async def told(stage: Stage, done: int, total: int) -> None:
         nonlocal due
@@ -56,9 +56,9 @@ async def checkall(
             with suppress(discord.HTTPException):
                 await _edit(interaction, render.progress(stage, done, total))
 
-    async with desk.turn(request):
+    async with queue.turn(request):
         source = await _read(file) if file else lone_link(text) or Page(Kind.DOCUMENT, text)
-        found = await desk.run(request, source, Options({"": speaker} if speaker else {}), told)
+        found = await queue.run(request, source, Options({"": speaker} if speaker else {}), told)
     try:
         await _edit(interaction, render.summary(found), *([_sheet(found)] if found.items else []))
     except discord.Forbidden:

@@ -104,7 +104,7 @@ async def test_a_whole_text_in_chat_neither_waits_for_it_nor_leaves_a_reply(coun
         pass
 
     speech = Page(Kind.DOCUMENT, SIGNED)
-    [item] = (await counselled.rundown_desk.run(request(), speech, Options(), told)).items
+    [item] = (await counselled.rundown_queue.run(request(), speech, Options(), told)).items
     assert item.searched and item.judgement.whats_true and not model.requests
     assert not await counselled.db.fetch("SELECT 1 FROM model_replies")
 
@@ -174,7 +174,7 @@ async def test_an_outage_does_not_shield_a_verdict_from_new_evidence(counselled,
     assert (last.verdict, last.model) == (Verdict.FALSE, None)
 
 
-async def test_a_hearing_cut_off_by_a_restart_is_taken_up_again(make_online, sections, web, model):
+async def test_a_referral_cut_off_by_a_restart_is_taken_up_again(make_online, sections, web, model):
     web.results = [result(SNIPPET)]
     model.awake.clear()
     async with make_online(**sections()) as court:
@@ -214,5 +214,5 @@ async def test_its_replies_are_exported_and_erased_with_the_asker(counselled, mo
     [kept] = (await counselled.privacy.export(ANN.person))["language_model_replies"]
     assert "Elmtown" in kept["reply"]
     await counselled.privacy.erase(ANN.person)
-    for table in ("model_replies", "hearings"):
+    for table in ("model_replies", "referrals"):
         assert not await counselled.db.fetch(f"SELECT 1 FROM {table}")

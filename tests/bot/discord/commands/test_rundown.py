@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from bot.court import desk
+from bot.court import rundown_queue
 from bot.court.items import Options
 from bot.court.types import Person, Request, Viewer
 from pipeline.limits import Refused
@@ -66,11 +66,11 @@ async def test_a_mistake_is_named(world):
 
 
 async def test_a_server_gets_one_at_a_time_and_a_person_a_few_a_day(court):
-    turn = court.rundown_desk.turn
+    turn = court.rundown_queue.turn
     async with turn(asked_by("1", "a")), turn(asked_by("2", "b")):
         with pytest.raises(Refused, match="another text"):
             await turn(asked_by("3", "c")).__aenter__()
-    for _ in range(desk.PER_DAY - 1):
+    for _ in range(rundown_queue.PER_DAY - 1):
         async with turn(asked_by("1", "a")):
             with pytest.raises(Refused, match="another text"):
                 await turn(asked_by("2", "a")).__aenter__()
@@ -89,7 +89,7 @@ async def test_an_ordinary_check_is_answered_before_the_next_sentence_is_read(co
     await court.workers.warm()
     speech = Page(Kind.DOCUMENT, SPEECH)
     async with asyncio.timeout(60):
-        await court.rundown_desk.run(asked_by("1", "a"), speech, Options(), told)
+        await court.rundown_queue.run(asked_by("1", "a"), speech, Options(), told)
     assert len(waiting) > 4 and not any(waiting)
 
 
@@ -98,6 +98,6 @@ async def test_when_time_runs_out_it_says_how_far_it_got(court, clock):
         clock.advance(minutes=4)
 
     speech = Page(Kind.DOCUMENT, SPEECH)
-    rundown = await court.rundown_desk.run(asked_by("1", "a"), speech, Options(), told)
+    rundown = await court.rundown_queue.run(asked_by("1", "a"), speech, Options(), told)
     assert [(item.said, item.searched) for item in rundown.items] == [(NEW, False)]
     assert rundown.notes == ["Time ran out: only the first 2 sentences were read."]

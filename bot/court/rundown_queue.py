@@ -29,7 +29,7 @@ _GIVE_WAY = 5.0
 Told = Callable[[Stage, int, int], Awaitable[None]]
 
 
-class RundownDesk:
+class RundownQueue:
     """Nothing of the text is stored, so a restart loses a rundown that is under way."""
 
     def __init__(

@@ -14,13 +14,13 @@ from pipeline.counsel.reply import Unusable
 from pipeline.counsel.verdict import AT_ODDS
 from pipeline.types import Judgement, Verdict
 from storage.cases import Case, Cases, Finding, Prose
-from storage.counsel import Hearing, StoredHearings
+from storage.counsel import Referral, StoredReferrals
 from storage.database import Database
 
 log = logging.getLogger(__name__)
 
 
-class Hearings:
+class Referrals:
     """`revise` stores a case's new finding and tells people. `locks` are those of its looks."""
 
     def __init__(
@@ -34,13 +34,13 @@ class Hearings:
     ) -> None:
         self._db = db
         self._cases = Cases(db)
-        self._stored = StoredHearings(db)
+        self._stored = StoredReferrals(db)
         self._pause = Pause(db)
         self._counsel = counsel
         self._locks = locks
         self._revise = revise
         self._outbox = outbox
-        self.queue = WorkQueue(self._due, self._hear, 1, clock)
+        self.queue = WorkQueue(self._due, self._ask, 1, clock)
 
     async def refer(self, case: int, finding: Finding, earlier: Finding | None = None) -> Finding:
         """Queue a look's finding for the model, and give the finding to record meanwhile.
@@ -64,27 +64,27 @@ class Hearings:
     async def _due(self, taken: Collection[int]) -> list[int]:
         return [] if await self._pause.get() else await self._stored.waiting(len(taken) + 1)
 
-    async def _hear(self, id: int) -> None:
-        case, hearing = await self._cases.get(id), await self._stored.get(id)
-        if not (case and hearing and self._counsel.takes(hearing.built_in)):
+    async def _ask(self, id: int) -> None:
+        case, referral = await self._cases.get(id), await self._stored.get(id)
+        if not (case and referral and self._counsel.takes(referral.built_in)):
             await self._stored.drop(id)
             return
-        advice = await self._advice(case, hearing)
+        advice = await self._advice(case, referral)
         async with self._locks[case.key], self._db.transaction():
             latest = await self._cases.get(id)
-            # After a look that found something new, the case is still queued, and is heard afresh.
+            # After a look that found something new, the case is still queued, and is asked afresh.
             same = latest and latest.finding.weighed == case.finding.weighed
-            if not (latest and same and await self._stored.get(id) == hearing):
+            if not (latest and same and await self._stored.get(id) == referral):
                 return
             if advice:
-                await self._stored.answered(id, case.finding.weighed, hearing.built_in.verdict)
+                await self._stored.answered(id, case.finding.weighed, referral.built_in.verdict)
             else:
                 await self._stored.failed(id)
-            if advice := advice or _fallback(latest.finding, hearing):
+            if advice := advice or _fallback(latest.finding, referral):
                 await self._apply(latest, advice)
 
-    async def _advice(self, case: Case, hearing: Hearing) -> Advice | None:
-        matter = Matter(case.subject.claim, hearing.built_in, case.finding.reports, case.id)
+    async def _advice(self, case: Case, referral: Referral) -> Advice | None:
+        matter = Matter(case.subject.claim, referral.built_in, case.finding.reports, case.id)
         # The model's own searches would find a struck source again.
         matter = replace(matter, search=case.subject.strikes is None)
         try:
@@ -116,9 +116,9 @@ def _holds(judgement: Judgement, finding: Finding) -> bool:
     return cited <= {report.url for report in finding.reports}
 
 
-def _fallback(finding: Finding, hearing: Hearing) -> Advice | None:
+def _fallback(finding: Finding, referral: Referral) -> Advice | None:
     """An outage takes back the model's verdict only for a new one that it has not overruled."""
-    built_in, held = hearing.built_in, finding.judgement
-    if not held.model or built_in.verdict in (Verdict.UNVERIFIED, held.verdict, hearing.overruled):
+    built_in, held = referral.built_in, finding.judgement
+    if not held.model or built_in.verdict in (Verdict.UNVERIFIED, held.verdict, referral.overruled):
         return None
     return Advice(built_in, built_in, finding.reports)
