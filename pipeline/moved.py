@@ -56,6 +56,7 @@ MOVED = {f"pipeline.{name}": f"pipeline.retired.{name}" for name in _RETIRED.spl
     "bot.court.caseload": "bot.court.rechecks",
     "bot.court.hearing": "bot.court.checker",
     "bot.court.pump": "bot.court.queue",
+    "bot.terminal.printing": "pipeline.text.printing",
     "bot.x.desk": "bot.x.drafting",
     "bot.x.line": "bot.x.transport",
     "storage.letters": "storage.outbox",

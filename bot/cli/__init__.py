@@ -15,8 +15,8 @@ from bot.ops import logs
 from bot.ops.instance import is_running
 from bot.settings import SettingsError, load
 from bot.settings.court import WorkerSettings
-from bot.terminal.printing import printable
 from pipeline.limits import Refused
+from pipeline.text.printing import printable
 from storage.database import StorageError
 
 log = logging.getLogger(__name__)

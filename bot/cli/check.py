@@ -21,11 +21,11 @@ from bot.files.claims import BadRow, BatchRow, read_batch, read_reports
 from bot.files.contract import as_json
 from bot.files.rows import NOT_UTF8, STDIN, Written, is_decoded, open_text
 from bot.settings import Settings
-from bot.terminal.printing import printable
 from bot.terminal.render import outcome_text
 from bot.wording import counted
 from bot.x.render import passage_text, reply_text
 from pipeline.limits import IMAGE_BYTES, TEXT_CHARS, Refused, require_within
+from pipeline.text.printing import printable
 from pipeline.types import Claim, Report
 from storage.database import StorageError
 

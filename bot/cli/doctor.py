@@ -21,7 +21,6 @@ from bot.evidence.probes import Probe, probe
 from bot.ops.instance import is_running
 from bot.ops.logs import redacted
 from bot.settings import DEFAULT_PATH, Secrets, Settings
-from bot.terminal.printing import printable
 from bot.wording import counted
 from bot.x.doctor import check_keys
 from bot.x.transport import Keys
@@ -29,6 +28,7 @@ from bot.x.trouble import XTrouble
 from pipeline.exfake.shipped import shipped_accounts, shipped_rulings
 from pipeline.limits import Refused
 from pipeline.models import TAGGER
+from pipeline.text.printing import printable
 from pipeline.types import Account
 from storage import integrity
 from storage.accounts import Accounts

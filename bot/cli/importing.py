@@ -17,11 +17,11 @@ from bot.evidence.known import KnownClaims, Progress
 from bot.files import reviews
 from bot.files.imports import read_accounts, read_factchecks, read_posts
 from bot.settings import Settings
-from bot.terminal.printing import printable
 from bot.wording import counted
 from pipeline.limits import Refused
 from pipeline.sources.datacommons import CREDIT, Malformed
 from pipeline.sources.rulings import FLIPS
+from pipeline.text.printing import printable
 from pipeline.types import FactCheck
 from storage.accounts import Accounts
 from storage.factchecks import page_of

@@ -13,10 +13,10 @@ from pathlib import Path
 from bot.cli.opening import database
 from bot.court.pause import Pause
 from bot.settings import Settings
-from bot.terminal.printing import printable
 from bot.wording import counted
 from bot.x.editing import postable
 from pipeline.limits import Refused
+from pipeline.text.printing import printable
 from storage.xdrafts import Draft, Kind, State, XDrafts
 
 

@@ -25,12 +25,12 @@ from bot.files.contract import item_json
 from bot.files.documents import read_page
 from bot.files.rows import NOT_UTF8, is_decoded
 from bot.settings import Settings
-from bot.terminal.printing import printable
 from bot.terminal.rundown import item_text
 from bot.x.render import reply_text
 from pipeline.claims.links import lone_link
 from pipeline.limits import REPORT_CHARS, REPORTS, Refused, require_within
 from pipeline.sources.page import Kind, Page
+from pipeline.text.printing import printable
 from pipeline.transcripts.cues import fragments
 from pipeline.types import Judgement, Report
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bot.court.types import Card
-from bot.terminal.printing import printable
 from pipeline.limits import Refused
+from pipeline.text.printing import printable
 from pipeline.types import Claim, Judgement, Report
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.terminal.printing import printable
+from pipeline.text.printing import printable
 from pipeline.types import Line
 
 BYTE_ORDER_MARK = "\ufeff"

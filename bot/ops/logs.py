@@ -7,7 +7,7 @@ import os
 import re
 from urllib.parse import quote
 
-from bot.terminal.printing import printable
+from pipeline.text.printing import printable
 
 _OURS = ("bot", "pipeline", "storage")
 _SECRET_NAME = re.compile(r"CLAIMCOURT_\w*(TOKEN|KEY|SECRET)")

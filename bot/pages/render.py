@@ -17,9 +17,9 @@ from bot.files.exports import claim_review, signer
 from bot.pages import chart
 from bot.pages.checks import STANCES, Check
 from bot.settings import Settings
-from bot.terminal.printing import printable
 from pipeline.exfake import labels, near
 from pipeline.exfake.statements import undoubled
+from pipeline.text.printing import printable
 
 _STYLE = (files(__package__) / "templates/style.css").read_text("utf-8")
 _STYLE_HASH = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()

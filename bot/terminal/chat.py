@@ -27,10 +27,10 @@ from bot.court.types import (
 )
 from bot.explaining import explanation
 from bot.terminal import render
-from bot.terminal.printing import printable
 from pipeline.conversation.types import FOLLOW_UPS
 from pipeline.exfake.shipped import shipped_rulings
 from pipeline.limits import Refused
+from pipeline.text.printing import printable
 from storage.catalogue import Audience, Query
 from storage.database import StorageError
 

@@ -19,9 +19,9 @@ from bot.court.types import (
     Update,
 )
 from bot.explaining import Explanation
-from bot.terminal.printing import printable
 from pipeline.exfake.labels import WHOLE
 from pipeline.exfake.near import near, told
+from pipeline.text.printing import printable
 from pipeline.types import FactCheck, Judgement, Line, Verdict
 
 WIDTH = 96

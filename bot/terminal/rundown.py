@@ -2,8 +2,8 @@
 
 from bot import wording
 from bot.court.items import Item
-from bot.terminal.printing import printable
 from bot.terminal.render import brief_text, wrapped
+from pipeline.text.printing import printable
 
 
 def item_text(item: Item) -> str:

@@ -1,4 +1,4 @@
-"""Other people's text, made safe to show in a terminal."""
+"""Other people's text, made safe to show in a terminal, a log or a cell."""
 
 import re
 
