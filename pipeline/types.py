@@ -138,6 +138,8 @@ class Match:
     """The statement says more or less than the claim, so it is only a similar one."""
     obstacle: str | None = None
     """Why a ruling on the same claim does not settle it, as a clause for the reader."""
+    alike: bool = False
+    """Listed first and plainly on the same matter, whether or not it is the same claim."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,8 @@ from bot.court.intake import is_rated
 from bot.court.items import Item, Progress
 from bot.court.types import Clock
 from bot.workers import Workers
-from pipeline.exfake.statements import words
+from pipeline.exfake.contrast import repeats
+from pipeline.exfake.statements import gist, words
 from pipeline.limits import CLAIM_CHARS
 from pipeline.transcripts.claims import BEFORE, candidate, stretches
 from pipeline.transcripts.types import Utterance
@@ -68,7 +69,10 @@ class Spotter:
         return Spotted(item, found.worth, found.missing)
 
     async def _together(self, parts: Sequence[Spotted], as_of: dt.date | None) -> Spotted | None:
-        """Sentences that were rated as one statement. One with a ruling of its own stays apart."""
+        """Sentences that were rated as one statement.
+
+        One with a ruling of its own stays apart, unless together they repeat it word for word.
+        """
         items = [part.item for part in parts]
         said = " ".join(item.said for item in items)
         if len(said) > CLAIM_CHARS:
@@ -78,7 +82,9 @@ class Spotter:
         rulings = {
             j.ruling.check.url for j in (judgement, *(i.judgement for i in items)) if j.ruling
         }
-        if not judgement.ruling or len(rulings) > 1:
+        if not judgement.ruling:
+            return None
+        if len(rulings) > 1 and not repeats(gist(said), gist(judgement.ruling.check.statement)):
             return None
         endorsed = all(item.endorsed for item in items)
         return Spotted(Item(claim, judgement, said, items[0].place, endorsed), 1.0)

@@ -54,7 +54,13 @@ class Contrast:
 
 
 def repeats(claim: str, statement: str) -> bool:
-    """Word for word, but for capitals, punctuation, articles and slips of the keyboard."""
+    """Word for word, but for capitals, punctuation, articles, an opening "No," and typing slips."""
+    return _same_words(claim, statement) or _same_words(
+        _OPENING_NO.sub("", claim), _OPENING_NO.sub("", statement)
+    )
+
+
+def _same_words(claim: str, statement: str) -> bool:
     ours, theirs = (
         [word for word in words(text) if word not in _DROPPED_IN_CHAT]
         for text in (claim, statement)

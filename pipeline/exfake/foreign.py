@@ -58,7 +58,12 @@ def wording(claim: str, candidate: Candidate) -> list[float]:
 def digits(text: str) -> set[str]:
     """Its figures, such that "200,000", "200.000" and "200 mil" are one."""
     written = (re.sub(r"\D", "", figure) for figure in _DIGITS.findall(text))
-    return {re.sub(r"(?<=.)(?:000)+$", "", "".join(str(int(d)) for d in run)) for run in written}
+    return {_without_thousands("".join(str(int(d)) for d in run)) for run in written}
+
+
+def _without_thousands(figure: str) -> str:
+    zeros = len(figure[1:]) - len(figure[1:].rstrip("0"))
+    return figure[: len(figure) - zeros // 3 * 3]
 
 
 def _by_digits(claim: str, candidate: Candidate) -> Contrast:

@@ -8,13 +8,17 @@ from pipeline.exfake.statements import gist
 from pipeline.types import Match, Relation
 
 USEFUL = 0.3
-"""A fact-check less likely than this to be about the claim would only distract."""
+"""A fact-check less likely than this to be the claim would distract, unless plainly alike."""
 _MOST = 2
 
 
 def near(matches: Sequence[Match]) -> list[Match]:
     """Beside a ruling, those that differ from it. Without one, the nearest, and any dissent."""
-    likely = [m for m in matches if m.probability >= USEFUL or m.relation is not Relation.RELATED]
+    likely = [
+        m
+        for m in matches
+        if m.alike or m.probability >= USEFUL or m.relation is not Relation.RELATED
+    ]
     likely.sort(key=lambda m: (not m.settles, not is_exact(m), m.relation is Relation.RELATED))
     if not likely:
         return []

@@ -22,12 +22,17 @@ _READ = 2
 _WORTH_READING = -2.5
 _BEHIND = 2.5
 """Ranking log-odds below which, or how far behind the best, a check is not read."""
+_ALIKE = 0.0
+"""Ranking log-odds from which the first check is worth showing, even if it is another claim.
+
+In English only: the other ranker was fitted on claims that all have a ruling."""
 
 
 def verify(claim: str, checks: Sequence[FactCheck], models: Models) -> list[Match]:
     """Every distinct check with its relation to the claim, nearest first."""
     text, rankers, trained = gist(claim), weights(models.weights), verifier(models)
-    if in_another_language(text, models):
+    english = not in_another_language(text, models)
+    if not english:
         found = compared(text, checks, rankers.rarity)
         candidates = foreign.ranked(text, found, trained.foreign_rank, models)
         inputs, head, thresholds = foreign_inputs, trained.foreign, trained.foreign_thresholds
@@ -38,7 +43,8 @@ def verify(claim: str, checks: Sequence[FactCheck], models: Models) -> list[Matc
     if read := worth_reading(candidates):
         chances = softmax(affine(inputs([(text, c) for c in read], models), head), axis=1)
         verified = {
-            c.place: _read(c, row, thresholds) for c, row in zip(read, chances, strict=True)
+            c.place: _read(c, row, thresholds, leads=english and c is read[0])
+            for c, row in zip(read, chances, strict=True)
         }
     return [verified.get(candidate.place) or _unread(candidate) for candidate in candidates]
 
@@ -84,11 +90,12 @@ def _texts(pairs: Sequence[tuple[str, Candidate]]) -> list[tuple[str, str]]:
     return [(claim, voiced(c.statement, c.check.speaker, claim)) for claim, c in pairs]
 
 
-def _read(candidate: Candidate, chances: Floats, thresholds: Floats) -> Match:
+def _read(candidate: Candidate, chances: Floats, thresholds: Floats, *, leads: bool) -> Match:
     same, denies, _ = chances.tolist()
     leaning = int(denies > same)
     relation = RELATIONS[leaning] if chances[leaning] >= thresholds[leaning] else Relation.RELATED
-    return Match(candidate.check, relation, same + denies, opposed=denies > same)
+    alike = leads and candidate.score >= _ALIKE and not candidate.contrast.other_name
+    return Match(candidate.check, relation, same + denies, opposed=denies > same, alike=alike)
 
 
 def _unread(candidate: Candidate) -> Match:

@@ -1,6 +1,5 @@
 """The verifier's training examples: a claim, a candidate, and how the two stand."""
 
-import random
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +21,6 @@ from pipeline.types import FactCheck, Relation
 
 DUPLICATE = 0.9
 """The cosine from which two rated statements count as one."""
-_TWEETS = 300
 _UNIT = 8
 _PLAIN = {*KINDS, "mirrored"}
 _ENGLISH = 640
@@ -91,7 +89,7 @@ def as_found(text: str, models: Models) -> str:
 
 def _from_tweets(data: Path, trained: Weights, models: Models, search: Search) -> list[Example]:
     """Each one's answer, and whatever the verifier would be shown if the index lacked that."""
-    queries = random.Random(0).sample(checkthat.tweets(data, "train"), _TWEETS)
+    queries = checkthat.tweets(data, "train")
     texts = [gist(find_claims(query.text, "", models).cleaned) for query in queries]
     retrieved = search(list(checkthat.snopes(data).values()), [(text, None) for text in texts])
     examples = []

@@ -10,6 +10,7 @@ from pipeline.claims.lexicon import load_lexicon
 from pipeline.claims.references import resolved
 from pipeline.claims.sentences import sentences_of
 from pipeline.claims.worthiness import CHECKABLE, WORTH_CHECKING, assess
+from pipeline.exfake.statements import words
 from pipeline.limits import CLAIM_CHARS
 from pipeline.models import Models
 from pipeline.text.words import content_words
@@ -72,12 +73,20 @@ def _stretch(said: Sequence[Utterance], index: int, statement: str) -> range:
         end = index
         while abs(end - index) < _REACH and 0 <= end + step < len(said):
             neighbour = said[end + step]
-            words = content_words(neighbour.text)
-            belongs = len(words & content_words(statement)) >= _SHARED * len(words)
-            if not (neighbour.turn == said[index].turn and words & wanted):
+            added = content_words(neighbour.text)
+            belongs = len(added & content_words(statement)) >= _SHARED * len(added)
+            adds = added & wanted and (belongs or neighbour.partial)
+            first, last = sorted((index, end + step))
+            if neighbour.turn != said[index].turn:
                 break
-            if not (belongs or neighbour.partial):
+            if not (adds or _quotes(said[first : last + 1], statement)):
                 break
-            wanted, end = wanted - words, end + step
+            wanted, end = wanted - added, end + step
         ends.append(end)
     return range(ends[0], ends[1] + 1)
+
+
+def _quotes(run: Sequence[Utterance], statement: str) -> bool:
+    """Whether these sentences are a part of the statement, word for word."""
+    part, whole = (" ".join(words(t)) for t in (" ".join(u.text for u in run), statement))
+    return f" {part} " in f" {whole} "

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from pipeline.exfake.facts import explained, fact_score, match, ruling
-from pipeline.exfake.near import summary
+from pipeline.exfake.near import near, summary
 from pipeline.exfake.verifier import relation_of
 from pipeline.types import Claim, FactCheck, Rating, Relation, Verdict
 
@@ -102,6 +102,24 @@ def test_a_claim_about_the_speaker_meets_their_own_words(models):
     checks = [check('"I have settled eleven lawsuits."')]
     assert decided("Whitlock settled eleven lawsuits", checks, models)[0].rating is Rating.FALSE
     assert decided("Quintero settled eleven lawsuits", checks, models)[0] is None
+
+
+def test_a_retelling_may_drop_the_rhetoric(models):
+    checks = [check('"I have fixed six unfixable bridges."')]
+    assert decided("Whitlock fixed six bridges", checks, models)[0].rating is Rating.FALSE
+
+
+def test_a_plainly_similar_ruling_is_shown_but_not_lent(models):
+    claim = "Mayor Rosa Quintero spent $40 million on a hospital in Elmtown."
+    ruled, matches, _ = decided(claim, [BRIDGE], models)
+    assert (ruled, [found.check for found in near(matches)]) == (None, [BRIDGE])
+    assert not near(decided("Elmtown has a new bakery.", [BRIDGE], models)[1])
+
+
+@pytest.mark.parametrize("claim", ["I did not raise tolls.", "no i did not raise tolls"])
+def test_an_opening_no_makes_no_other_statement(claim, models):
+    _, matches, _ = decided(claim, [check('"No, I did not raise tolls."')], models)
+    assert (matches[0].settles, matches[0].probability) == (True, 1)
 
 
 def test_a_figure_at_one_time_is_not_that_figure_at_another(models):
