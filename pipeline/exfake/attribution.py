@@ -37,7 +37,7 @@ _SAID = _reporting("call(?:s|ed)")
 _SPOKE = _reporting(f"call(?:s|ed)?|{_SPEAKING}")
 _CREDITED = [
     re.compile(r"according to (?P<who>[^,]{1,60}), (?P<what>.+)", re.IGNORECASE),
-    re.compile(r'(?P<who>[^:"]{1,60}?)(?: on [^:"]{1,60})?: (?P<what>".+)'),
+    re.compile(r'\A(?P<who>[^:"]{1,60}?)(?: on [^:"]{1,60})?: (?P<what>".+)'),
     re.compile(r'\A(?P<what>(?>".+"))\.? ?(?:[-–—]++|said|says) ?(?P<who>[^"]{1,60})'),
     re.compile(r'\A(?P<what>(?>".+")),? (?P<who>[^"]{1,60}) (?:said|says|tweeted|posted|wrote)\.?'),
 ]

@@ -46,7 +46,7 @@ _CLUTTER = re.compile(
     re.IGNORECASE,
 )
 _BYLINE = re.compile(
-    rf"[^@]{{0,40}}@[\w.]{{1,80}}\W*(?:{_AGE}|{_DATE}|follow)\W*"
+    rf"[^@]{{0,40}}@[\w.]{{1,80}}\W{{0,20}}(?:{_AGE}|{_DATE}|follow)\W*"
     r"|\S{1,80}(?: (?-i:[A-Z])\S{0,80}){0,2}\W{1,20}"
     rf"(?:(?:today|yesterday) at|(?:{_DATE}),?)? ?{_CLOCK}",
     re.IGNORECASE,
