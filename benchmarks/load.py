@@ -45,7 +45,7 @@ class Tally:
         if isinstance(answer := notice.body, Answer):
             key = answer.request.key
             self.repeated += key in self.answered
-            self.failed += not (answer.cards or answer.verdict or answer.withheld)
+            self.failed += not (answer.cards or answer.verdict)
             self.withheld += answer.withheld
             self.without_search += any(card.judgement.failed for card in answer.cards)
             self.answered.setdefault(key, time.monotonic() - self.due[key])
@@ -103,7 +103,7 @@ def report(args: argparse.Namespace, tally: Tally, distinct: int, searches: int)
             target("Neither answered nor told that the bot is busy", lost + tally.failed, "", 0),
             target("Answered twice", tally.repeated, "", 0),
             ["Answered / told busy", f"{len(tally.answered)} / {tally.busy}", ""],
-            ["Answers that decline a private accusation", str(tally.withheld), ""],
+            ["Declined as a private accusation (a miss)", str(tally.withheld), ""],
             ["Answers that name a failed search", str(tally.without_search), ""],
             [
                 "Wait for the answer: median, p95, longest",
