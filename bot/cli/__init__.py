@@ -2,6 +2,8 @@
 
 import argparse
 import asyncio
+import atexit
+import gc
 import io
 import logging
 import os
@@ -27,6 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
+    _collect_less()
     commands = parser.build()
     args = commands.parse_args(argv, argparse.Namespace(config=None, no_web=False))
     if args.command is None:
@@ -49,6 +52,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception:
         log.exception("This is a bug in Claimcourt. Please report it with the lines below.")
     return 1
+
+
+def _collect_less() -> None:
+    """Searching the libraries' millions of objects for garbage costs a second at start and exit."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 def _dispatch(args: argparse.Namespace) -> int:

@@ -120,7 +120,7 @@ async def _models(settings: Settings) -> Probe:
         names = ", ".join(missing)
         return Probe("models", None, f"not here yet, and will download on first use: {names}")
     try:
-        async with ready_court(settings) as court:
+        async with ready_court(settings, load=True) as court:
             await court.check(shipped_rulings()[0].statement)
     except StorageError:
         return Probe("models", None, "downloaded, but not tried, since the database is in trouble")

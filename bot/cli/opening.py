@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -20,8 +21,9 @@ if TYPE_CHECKING:
 
 ENOUGH_RULINGS = 1_000
 _SIZE = "about 1.4 GB"
+_DISK = "about 2.7 GB"
 _ADVICE = (
-    f"The first use needs to reach huggingface.co, and {_SIZE} of disk. "
+    f"The first use needs to reach huggingface.co, and {_DISK} of disk. "
     "With no network, copy another machine's model cache and set HF_HOME to it."
 )
 
@@ -53,15 +55,12 @@ async def warn_if_empty(court: Court) -> None:
 
 def quiet_libraries() -> None:
     """No load reports, and progress bars only for a download."""
-    from huggingface_hub.utils.tqdm import are_progress_bars_disabled, enable_progress_bars
-    from transformers.utils import logging as transformers_logging
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
-    wanted = missing_models() and not are_progress_bars_disabled()
-    transformers_logging.set_verbosity_error()
-    # This turns off the hub's bars as well.
-    transformers_logging.disable_progress_bar()
-    if wanted:
-        enable_progress_bars()
+    # transformers reads both when it is imported, which most commands never need.
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    if not missing_models():
+        disable_progress_bars()
 
 
 def _require_hub(model: str) -> None:
@@ -76,12 +75,15 @@ def _require_hub(model: str) -> None:
 
 
 @asynccontextmanager
-async def ready_court(settings: Settings) -> AsyncIterator[Court]:
-    """The court with its models loaded, which the first time means downloaded."""
+async def ready_court(settings: Settings, *, load: bool = False) -> AsyncIterator[Court]:
+    """The court with its models downloaded. Without `load`, each is loaded only if it is used."""
     if downloading := missing_models():
         _require_hub(downloading[0])
-        print(f"Downloading the models ({_SIZE}). This happens once.", file=sys.stderr)
-    elif sys.stderr.isatty():
+        print(
+            f"Downloading the models ({_SIZE}) and converting them. This happens once.",
+            file=sys.stderr,
+        )
+    elif load and sys.stderr.isatty():
         print("Loading the models…", file=sys.stderr)
     # These take seconds to import, which a mistyped file name should not have to wait for.
     from bot.court.factory import open_court
@@ -91,7 +93,7 @@ async def ready_court(settings: Settings) -> AsyncIterator[Court]:
     async with AsyncExitStack() as stack:
         try:
             court = await stack.enter_async_context(open_court(settings))
-            await court.workers.warm()
+            await court.workers.warm(load=load)
         except WorkerError as error:
             raise Refused(str(error)) from error
         except OSError as error:

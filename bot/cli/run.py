@@ -25,7 +25,7 @@ async def run(args: Namespace, settings: Settings) -> int:
         log.error("Running without X. %s", trouble)
         x_keys = None
     with only_instance(settings.storage.directory):
-        async with ready_court(settings) as court:
+        async with ready_court(settings, load=True) as court:
             from bot import app
 
             served = await app.serve(court, app.platforms(court, token, x_keys), stop_on_signal())

@@ -18,7 +18,7 @@ class Workers(Protocol):
     async def run(self, function: Callable[..., Result], /, *args: object) -> Result:
         """Call `function(*args, models)`. It, its arguments and its result must be picklable."""
 
-    async def warm(self) -> None:
-        """Download and load the models now, so that the first claim does not wait."""
+    async def warm(self, *, load: bool = True) -> None:
+        """Download and convert the models now. Without `load`, each is loaded when first used."""
 
     async def close(self) -> None: ...

@@ -13,7 +13,7 @@ CALL_SECONDS = 600.0
 
 
 class LocalWorkers:
-    """One thread, because PyTorch already spreads each batch over every core.
+    """One thread, because each model call already uses every core.
 
     Calls have a time limit once `warm` has run. Until then, any may have to download a model.
     """
@@ -30,8 +30,8 @@ class LocalWorkers:
             self._thread, lambda: within(CALL_SECONDS, call) if self._warm else call()
         )
 
-    async def warm(self) -> None:
-        await self.run(Models.warm)
+    async def warm(self, *, load: bool = True) -> None:
+        await self.run(Models.warm if load else Models.prepare)
         self._warm = True
 
     async def close(self) -> None:

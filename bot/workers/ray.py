@@ -63,9 +63,10 @@ class RayWorkers:
                 self._idle.put_nowait(actor)
         raise WorkerError(f"Ray actors were lost {_ATTEMPTS} times in a row. See Ray's logs.")
 
-    async def warm(self) -> None:
+    async def warm(self, *, load: bool = True) -> None:
+        step = Models.warm if load else Models.prepare
         try:
-            await asyncio.gather(*(self._call(actor, Models.warm, ()) for actor in self._actors))
+            await asyncio.gather(*(self._call(actor, step, ()) for actor in self._actors))
         except (self._ray.exceptions.RayActorError, TimeoutError) as error:
             raise WorkerError(
                 "The Ray actors did not start. Each needs a free CPU, and Claimcourt installed."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
     from pipeline.models.clauses import ClauseTagger
     from pipeline.models.encoders import Embedder, PairModel
-    from pipeline.models.reader import Reader
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -193,9 +192,22 @@ class Models:
 
         return spacy.load(TAGGER) if spacy.util.is_package(TAGGER) else None
 
+    def prepare(self) -> None:
+        """Download and convert all that English needs, where that is not done yet."""
+        from pipeline.models import plans
+        from pipeline.models.encoders import by_library
+        from pipeline.models.runtime import converted
+
+        if by_library(self.exact):
+            _ = self._reader, self._embedder, self._reranker, self._nli
+            return
+        small = plans.embedder(EMBEDDER), plans.classifier(RERANKER), plans.classifier(NLI)
+        for plan in (*plans.reader(self.trained(READER_FILE)), *small):
+            converted(plan)
+
     def warm(self) -> None:
-        """Download and load all that English needs, so that the first claim does not wait."""
-        # The reader is held twice while it loads, so it goes before the others take their memory.
+        """Load it too, so that the first claim does not wait."""
+        self.prepare()
         _ = self._reader, self._embedder, self._reranker, self._nli, self._splitter, self.tagger
 
     @cached_property
@@ -229,10 +241,13 @@ class Models:
         return load_pair_model(FOREIGN_NLI, self.exact)
 
     @cached_property
-    def _reader(self) -> Reader:
-        from pipeline.models.reader import Reader
+    def _reader(self) -> Callable[[Sequence[Pair]], Floats]:
+        from pipeline.models.encoders import by_library
+        from pipeline.models.reader import LibraryReader, Reader
 
-        return Reader(self.trained(READER_FILE), self.exact, self.frozen_states)
+        if by_library(self.exact):
+            return LibraryReader(self.trained(READER_FILE), self.exact)
+        return Reader(self.trained(READER_FILE), self.frozen_states)
 
     @cached_property
     def _reader_name(self) -> str:

@@ -11,13 +11,12 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence
-from transformers import AutoModel
 
-from pipeline.models import DIMENSIONS, EMBEDDER, Role
-from pipeline.models.encoders import fetched, with_tokenizer
+from pipeline.models import DIMENSIONS, EMBEDDER, Role, plans
 from pipeline.models.memo import Floats
+from pipeline.models.plans import CLAUSE_LAYERS
+from pipeline.models.runtime import Encoder, as_text
 
-_LAYERS = (1, 4)
 _WIDTH = 96
 _MOST_TOKENS = 512
 
@@ -26,35 +25,24 @@ class WordStates:
     """Two early layers' states, averaged over each word's tokens."""
 
     def __init__(self) -> None:
-        self._tokenizer, self._model = fetched(with_tokenizer(AutoModel), EMBEDDER)
-        del self._model.encoder.layer[max(_LAYERS) :]
+        self._encoder = Encoder(plans.embedder(EMBEDDER), _MOST_TOKENS)
 
-    @torch.no_grad()
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
-        tokens = self._tokenizer(
-            [[word.encode(errors="replace").decode() for word in words] for words in sentences],
-            is_split_into_words=True,
-            split_special_tokens=True,
-            padding=True,
-            truncation=True,
-            max_length=_MOST_TOKENS,
-            return_tensors="pt",
-        )
-        layers = self._model(**tokens, output_hidden_states=True).hidden_states
-        states = torch.cat([layers[layer] for layer in _LAYERS], dim=2)
-        found = []
-        for row, words in enumerate(sentences):
-            owners = torch.tensor([-1 if word is None else word for word in tokens.word_ids(row)])
-            shares = (torch.arange(len(words))[:, None] == owners).float()
-            found.append(shares @ states[row] / shares.sum(1, keepdim=True).clamp(min=1))
-        return found
+        return [self._states(words) for words in sentences]
+
+    def _states(self, words: Sequence[str]) -> Tensor:
+        tokens = self._encoder.tokenizer.encode(list(map(as_text, words)), is_pretokenized=True)
+        states = torch.from_numpy(np.hstack(self._encoder(tokens, CLAUSE_LAYERS)[:-1]))
+        owners = torch.tensor([-1 if word is None else word for word in tokens.word_ids])
+        shares = (torch.arange(len(words))[:, None] == owners).float()
+        return shares @ states / shares.sum(1, keepdim=True).clamp(min=1)
 
 
 class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.narrow = nn.Sequential(
-            nn.Dropout(0.1), nn.Linear(len(_LAYERS) * DIMENSIONS, 2 * _WIDTH), nn.GELU()
+            nn.Dropout(0.1), nn.Linear(len(CLAUSE_LAYERS) * DIMENSIONS, 2 * _WIDTH), nn.GELU()
         )
         self.context = nn.GRU(2 * _WIDTH, _WIDTH, num_layers=2, bidirectional=True)
         self.out = nn.Linear(2 * _WIDTH, len(Role) + 1)

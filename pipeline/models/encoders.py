@@ -1,29 +1,23 @@
-"""Loads each encoder: the packed forward pass where it fits, and otherwise the library's own."""
+"""Loads each encoder: converted for a CPU, and as the library runs it for a GPU or `exact`."""
 
-import copy
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
-from sentence_transformers import SentenceTransformer
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from pipeline.models import REVISIONS, packed
+from pipeline.models import REVISIONS, plans
 from pipeline.models.memo import Floats
+from pipeline.models.plans import OUTLINE_LAYERS
+from pipeline.models.runtime import Encoder
 
 Embedder = Callable[[Sequence[str]], Floats]
 PairModel = Callable[[Sequence[tuple[str, str]]], Floats]
 """Gives a row for each pair: the logits, then the first token's final state."""
 
-MAX_TOKENS = 256
-BATCH = 32
-OUTLINE_LAYERS = 4
-
 
 def precision(exact: bool) -> torch.dtype:
-    """bf16 where the hardware has instructions for it; emulated, it is slower than fp32."""
+    """For PyTorch: bf16 where the hardware has it. Emulated, it is slower than fp32."""
     if torch.cuda.is_available():
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
@@ -33,6 +27,10 @@ def precision(exact: bool) -> torch.dtype:
 
 def device() -> str:
     return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def by_library(exact: bool) -> bool:
+    return exact or torch.cuda.is_available()
 
 
 def fetched(load: Callable[..., Any], name: str, **options: Any) -> Any:
@@ -46,6 +44,8 @@ def fetched(load: Callable[..., Any], name: str, **options: Any) -> Any:
 
 def with_tokenizer(kind: Any) -> Callable[..., tuple[Any, Any]]:
     """The weights are fetched last, so a download that was cut short is never taken for whole."""
+    from transformers import AutoTokenizer
+
     return lambda name, **options: (
         AutoTokenizer.from_pretrained(name, **options),
         kind.from_pretrained(name, **options),
@@ -54,64 +54,27 @@ def with_tokenizer(kind: Any) -> Callable[..., tuple[Any, Any]]:
 
 def load_embedder(name: str, exact: bool) -> tuple[Embedder, Embedder]:
     """The sentence embedding, and the mean token state after `OUTLINE_LAYERS` layers."""
-    model = fetched(SentenceTransformer, name, device=device())
-    tokenizer = model.tokenizer
-    if exact or not packed.supported():
-        return (
-            partial(model.encode, normalize_embeddings=True, show_progress_bar=False),
-            partial(_in_batches, partial(_outline, model.transformers_model.eval(), tokenizer)),
-        )
-    encode = packed.PackedEncoder(model.transformers_model, precision(exact))
-    early = copy.copy(encode)
-    early.layers = encode.layers[:OUTLINE_LAYERS]
+    if by_library(exact):
+        from pipeline.models import library
 
-    def embed(texts: Sequence[str]) -> torch.Tensor:
-        return torch.nn.functional.normalize(encode(_tokens(tokenizer, texts), mean=True))
+        return library.embedder(name)
+    encoder = Encoder(plans.embedder(name))
 
-    def outline(texts: Sequence[str]) -> torch.Tensor:
-        return early(_tokens(tokenizer, texts), mean=True)
+    def means(texts: Sequence[str], depths: Sequence[int]) -> Floats:
+        return np.stack([states.mean(0) for states in encoder.each([[t] for t in texts], depths)])
 
-    return partial(_in_batches, embed), partial(_in_batches, outline)
+    def embed(texts: Sequence[str]) -> Floats:
+        vectors = means(texts, ())
+        units: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return units
+
+    return embed, lambda texts: means(texts, [OUTLINE_LAYERS])
 
 
 def load_pair_model(name: str, exact: bool) -> PairModel:
-    tokenizer, model = fetched(with_tokenizer(AutoModelForSequenceClassification), name)
-    forward: Callable[[Any], torch.Tensor]
-    if exact or not packed.supported():
-        forward = partial(_padded, model.to(device(), precision(exact)), tokenizer)
-    else:
-        forward = packed.PackedClassifier(model, precision(exact))
-    return partial(
-        _in_batches, lambda pairs: forward(_tokens(tokenizer, *zip(*pairs, strict=True)))
-    )
+    if by_library(exact):
+        from pipeline.models import library
 
-
-def _tokens(tokenizer: Any, *columns: Sequence[str]) -> Any:
-    # A text that spells out "[SEP]" must stay text, and a lone surrogate is not text at all.
-    texts = ([text.encode(errors="replace").decode() for text in column] for column in columns)
-    return tokenizer(
-        *texts,
-        truncation=True,
-        max_length=MAX_TOKENS,
-        split_special_tokens=True,
-        return_token_type_ids=True,
-    )
-
-
-def _padded(model: Any, tokenizer: Any, batch: Any) -> torch.Tensor:
-    inputs = tokenizer.pad(batch, return_tensors="pt").to(model.device)
-    output = model(**inputs, output_hidden_states=True)
-    return torch.cat([output.logits, output.hidden_states[-1][:, 0]], dim=1)
-
-
-def _outline(model: Any, tokenizer: Any, texts: Sequence[str]) -> torch.Tensor:
-    inputs = tokenizer.pad(_tokens(tokenizer, texts), return_tensors="pt").to(model.device)
-    states: torch.Tensor = model(**inputs, output_hidden_states=True).hidden_states[OUTLINE_LAYERS]
-    mask: torch.Tensor = inputs["attention_mask"].unsqueeze(2)
-    return (states * mask).sum(1) / mask.sum(1)
-
-
-@torch.inference_mode()
-def _in_batches(forward: Callable[[Any], torch.Tensor], items: Sequence[Any]) -> Floats:
-    batches = (items[start : start + BATCH] for start in range(0, len(items), BATCH))
-    return np.concatenate([forward(batch).float().cpu().numpy() for batch in batches])
+        return library.pair_model(name, exact)
+    encoder = Encoder(plans.classifier(name))
+    return lambda pairs: np.concatenate(encoder.each(pairs))

@@ -3,7 +3,7 @@
 import hashlib
 import random
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +15,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
-from pipeline.models import READER_FILE, Models, Stance, packed
+from pipeline.models import READER_FILE, Models, Stance, library, plans
 from pipeline.models.encoders import device, precision
-from pipeline.models.reader import (
-    FROZEN_LAYERS,
-    Heads,
-    Reader,
-    load_tuning,
-    pretrained,
-    tokenized,
-    with_adapters,
-)
+from pipeline.models.plans import FROZEN_LAYERS
+from pipeline.models.reader import Frozen, Heads
 from pipeline.training.lessons import Lesson, revision
 
 BATCH = 16
@@ -49,19 +42,19 @@ class Student(nn.Module):
         nli = model.classifier.state_dict()
         mix = torch.tensor(_FROM_NLI)
         self.heads.stance.load_state_dict({name: mix @ t.float() for name, t in nli.items()})
-        self.distances = packed.distances(model.base_model.encoder).detach().to(device())
+        self.distances = library.distances(model.base_model.encoder).to(device())
         self.layers = model.base_model.encoder.layer[FROZEN_LAYERS:].float()
         for module in self.layers.modules():
             if isinstance(module, nn.Linear):
                 module.to(precision(False))
-        adapted = with_adapters(model)
+        adapted = library.with_adapters(model, start)
         if start:
-            load_tuning(start, adapted, self.heads)
+            self.heads.load(start)
         self.adapters: Callable[[], dict[str, Tensor]] = lambda: get_peft_model_state_dict(adapted)
         self.to(device())
 
     def forward(self, states: Sequence[Tensor], pieces: Sequence[Tensor]) -> Tensor:
-        spans = packed.spans_of(states)
+        spans = list(pairwise(accumulate(map(len, states), initial=0)))
         x = torch.cat(list(states)).to(device())
         x = functional.pad(x, (0, 0, 0, -len(x) % _ROWS))
         low = precision(False)
@@ -78,7 +71,7 @@ class Student(nn.Module):
         heads = {f"heads.{name}": t for name, t in self.heads.state_dict().items()}
         return {name: t.detach().cpu().half() for name, t in (heads | self.adapters()).items()}
 
-    def _attended(self, layer: Any, x: Tensor, spans: packed.Spans) -> Tensor:
+    def _attended(self, layer: Any, x: Tensor, spans: list[tuple[int, int]]) -> Tensor:
         """DeBERTa's disentangled attention: content to content, and each to the other's place."""
         inner = layer.attention.self
         lengths = [end - start for start, end in spans]
@@ -133,9 +126,9 @@ def tune(
     """One pass, from the weights in `start` if given. `models` should keep a cache on disk."""
     order = random.Random(seed).sample(list(lessons), len(lessons))
     batches = [order[start : start + BATCH] for start in range(0, len(order), BATCH)]
-    reader = Reader(None, models.exact, models.frozen_states)
+    frozen = Frozen(models.frozen_states)
     torch.manual_seed(seed)
-    student = Student(pretrained()[1], start)
+    student = Student(library.planned(plans.reader(None)[1])[1], start)
     tuned = {name: p for name, p in student.named_parameters() if p.requires_grad}
     # The pooler is already trained, and would be undone at the adapters' rate.
     groups = [
@@ -156,8 +149,7 @@ def tune(
     right: list[float] = []
     for batch in bar:
         pairs = [lesson.pair for lesson in batch]
-        states = [torch.tensor(frozen) for frozen in reader.frozen(pairs)]
-        rows = student(states, tokenized(reader.tokenizer, pairs)[1]).cpu()
+        rows = student(list(map(torch.tensor, frozen(pairs))), frozen.pieces(pairs)).cpu()
         loss(rows, batch).backward()
         nn.utils.clip_grad_norm_(tuned.values(), 1.0)
         optimiser.step()

@@ -1,10 +1,4 @@
-"""The forward pass of BERT and DeBERTa-v3, rearranged for a small CPU.
-
-The arithmetic is the library's. What changes: sequences are packed end to end, with no padding;
-weights are laid out for oneDNN once; DeBERTa's position projections are computed once, not on
-every call; and the last layer computes only the token that the classifier reads. Only the dense
-layers run in bf16, which keeps the residual stream, and so the answers, close to fp32.
-"""
+"""The packed forward pass of BERT and DeBERTa-v3 in PyTorch, which converted encoders replace."""
 
 import copy
 import platform
@@ -18,7 +12,6 @@ from torch.nn import functional
 
 # oneDNN compiles and keeps a kernel for each shape that it meets, so shapes are kept few.
 _ROWS = 16
-_MOST_ROWS = 384
 _LONGEST = 256
 
 Spans = list[tuple[int, int]]
@@ -39,16 +32,13 @@ def distances(encoder: Any) -> Tensor:
 
 class _Dense:
     def __init__(self, dtype: torch.dtype, *layers: nn.Linear, gelu: bool = False) -> None:
-        weight = torch.cat([layer.weight.detach() for layer in layers]).to(dtype)
-        self.weight = torch.ops.mkldnn._reorder_linear_weight(weight, 256)
+        self.weight = torch.cat([layer.weight.detach() for layer in layers]).to(dtype)
         self.bias = torch.cat([layer.bias.detach() for layer in layers]).to(dtype)
-        self.then: tuple[object, ...] = ("gelu", [], "none") if gelu else ("none", [], "")
+        self.gelu = gelu
 
     def __call__(self, x: Tensor) -> Tensor:
-        x = x.to(self.bias.dtype)
-        linear = torch.ops.mkldnn._linear_pointwise
-        out = [linear(rows, self.weight, self.bias, *self.then) for rows in x.split(_MOST_ROWS)]
-        return torch.cat(out) if len(out) > 1 else torch.as_tensor(out[0])
+        x = functional.linear(x.to(self.bias.dtype), self.weight, self.bias)
+        return functional.gelu(x) if self.gelu else x
 
 
 class _Layer:

@@ -1,0 +1,68 @@
+"""Which layers of which pretrained model make up an encoder, and where its conversion is kept."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+
+from huggingface_hub import cached_assets_path
+
+from pipeline.models import EMBEDDER, FOREIGN_EMBEDDER, READER, RERANKER, REVISIONS
+
+MAX_TOKENS = 256
+OUTLINE_LAYERS = 4
+CLAUSE_LAYERS = (1, 4)
+FROZEN_LAYERS = 16
+"""Of the reader's 24, those that tuning leaves alone."""
+GRAPH_FILE = "graph.onnx"
+TOKENIZER_FILE = "tokenizer.json"
+_FORMAT = 1
+"""Raised whenever `conversion` would write another graph."""
+
+
+class Head(StrEnum):
+    FIRST = "first"
+    """The first token's state."""
+    CLASSIFIER = "classifier"
+    """The model's own logits, then that state."""
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    model: str
+    head: Head | None = None
+    """With none, the last layer gives every token's state."""
+    depths: tuple[int, ...] = ()
+    """After how many layers the tokens' states are wanted as well."""
+    start: int = 0
+    stop: int | None = None
+    tuning: Path | None = None
+    int8: bool = False
+
+    @property
+    def is_small(self) -> bool:
+        """Its layers are too narrow to share out, so each core takes a sequence of its own."""
+        return self.model in (EMBEDDER, FOREIGN_EMBEDDER, RERANKER)
+
+    @property
+    def folder(self) -> Path:
+        """Under `HF_HOME`, beside the downloads. It exists only once it is whole."""
+        known = f"{_FORMAT} {REVISIONS.get(self.model)} {replace(self, tuning=None)}".encode()
+        digest = hashlib.sha256(known + (self.tuning.read_bytes() if self.tuning else b""))
+        return cached_assets_path("claimcourt", self.model, "onnx") / digest.hexdigest()[:16]
+
+
+def embedder(model: str) -> Plan:
+    """In fp32, since its vectors are compared with stored ones."""
+    return Plan(model, depths=tuple(sorted({OUTLINE_LAYERS, *CLAUSE_LAYERS})))
+
+
+def classifier(model: str) -> Plan:
+    """The base NLI models stay in fp32: int8 moves their probabilities by several points."""
+    return Plan(model, Head.CLASSIFIER, int8=model == RERANKER)
+
+
+def reader(tuning: Path | None) -> tuple[Plan, Plan]:
+    """The frozen layers, and the tuned ones."""
+    top = Plan(READER, Head.FIRST, depths=(23,), start=FROZEN_LAYERS, tuning=tuning, int8=True)
+    return Plan(READER, stop=FROZEN_LAYERS, int8=True), top

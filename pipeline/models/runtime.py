@@ -1,0 +1,86 @@
+"""Runs a converted encoder with ONNX Runtime, and converts it the first time."""
+
+import shutil
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+import torch
+from filelock import FileLock
+from tokenizers import Encoding, Tokenizer
+
+from pipeline.models.memo import Floats
+from pipeline.models.plans import GRAPH_FILE, MAX_TOKENS, TOKENIZER_FILE, Plan
+
+_CONVERSION_SECONDS = 3600
+"""How long to wait for another process, which may be downloading the model too."""
+
+
+def converted(plan: Plan) -> Path:
+    folder = plan.folder
+    if folder.exists():
+        return folder
+    with FileLock(folder.with_suffix(".lock"), timeout=_CONVERSION_SECONDS):
+        if not folder.exists():
+            from pipeline.models.conversion import convert
+
+            unfinished = folder.with_suffix(".part")
+            shutil.rmtree(unfinished, ignore_errors=True)
+            unfinished.mkdir()
+            convert(plan, unfinished)
+            unfinished.rename(folder)
+    return folder
+
+
+def as_text(text: str) -> str:
+    """A lone surrogate is not text at all."""
+    return text.encode(errors="replace").decode()
+
+
+class Encoder:
+    """Sequences go one at a time, so that an answer never depends on what was read beside it."""
+
+    def __init__(self, plan: Plan, most_tokens: int = MAX_TOKENS) -> None:
+        self._folder, self._most_tokens = converted(plan), most_tokens
+        options = onnxruntime.SessionOptions()
+        # PyTorch's count heeds OMP_NUM_THREADS, by which Ray shares out a machine.
+        cores = torch.get_num_threads()
+        options.intra_op_num_threads, self._abreast = (1, cores) if plan.is_small else (cores, 1)
+        # Each encoder has its own threads, which would otherwise spin while the next one works.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._session = onnxruntime.InferenceSession(
+            self._folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
+        )
+        self._inputs = [each.name for each in self._session.get_inputs()]
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        tokenizer = Tokenizer.from_file(str(self._folder / TOKENIZER_FILE))
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(self._most_tokens)
+        # A text that spells out "[SEP]" must stay text.
+        tokenizer.encode_special_tokens = True
+        return tokenizer
+
+    def tokens(self, *texts: str) -> Encoding:
+        """Of one text, or a pair."""
+        return self.tokenizer.encode(*map(as_text, texts))
+
+    def each(self, inputs: Sequence[Sequence[str]], depths: Sequence[int] = ()) -> list[Floats]:
+        """For each text or pair, the states at the first of `depths`, or else the last."""
+        tokens = [self.tokens(*texts) for texts in inputs]
+        with ThreadPoolExecutor(self._abreast, "encoder") as threads:
+            return [states[0] for states in threads.map(partial(self, depths=depths), tokens)]
+
+    def __call__(self, given: Encoding | Floats, depths: Sequence[int] = ()) -> list[Floats]:
+        """The states at each of `depths`, then the last. Upper layers are given states."""
+        if isinstance(given, np.ndarray):
+            inputs = {"states": given}
+        else:
+            known = {"ids": given.ids, "types": given.type_ids}
+            inputs = {name: np.array(known[name], np.int64) for name in self._inputs}
+        outputs: list[Floats] = self._session.run([*map(str, depths), "last"], inputs)
+        return outputs
