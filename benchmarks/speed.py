@@ -1,172 +1,163 @@
-"""The same dev claims, one at a time and warm, through the product and through the plain way.
+"""The product against `tools/plain_reader.py`, on the same claims, one at a time. Linux only.
 
     python -m benchmarks.speed ../shared/data
 
-The plain way reranks the 20 sentences that share most words with the claim, then has the untuned
-large NLI model read the best four, alone and joined, in fp32 PyTorch. The product is the whole of
-`Court.check`, with PolitiFact's rulings in its index. Each runs in a process of its own, so its
-memory is its own.
+The product is the whole of `Court.check`, with PolitiFact's rulings in its index. Each side runs in
+a process of its own, so its memory is its own. Times are means, as the plain reader reports them.
 """
 
 import argparse
 import asyncio
+import json
 import os
 import random
-import re
+import subprocess
+import sys
 import time
-from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 from tempfile import TemporaryDirectory
-
-import torch
-from transformers import AutoModelForSequenceClassification
 
 from benchmarks.index import build
 from benchmarks.memory import megabytes
 from bot.court.factory import open_court
 from bot.settings import Settings
-from pipeline.models import READER, RERANKER, Models
-from pipeline.models.encoders import fetched, with_tokenizer
-from pipeline.training import checkthat, perturbations
-from pipeline.training.corpora import Example, batch_rows
+from pipeline.models import Models
+from pipeline.training import checkthat, splits
+from pipeline.training.corpora import Example, example
+from pipeline.training.splits import Row
 from pipeline.training.table import Table
-from pipeline.types import Basis, Claim, Judgement, Relation
+from pipeline.types import Basis, Claim
 
-STAGES = ("stances", "read", "embed", "rerank")
+SETS = {
+    "MultiFC": "multifc/snopes-dev.jsonl",
+    "Factcheck-Bench": "everyday/factcheck-bench-dev.jsonl",
+}
+COLD_STARTS = 5
+_LIBRARIES = "import sentence_transformers, spacy"
 
 
 @dataclass
-class Run:
-    seconds: list[float] = field(default_factory=list)
-    judgements: list[Judgement] = field(default_factory=list)
-    stages: Counter[str] = field(default_factory=Counter)
-    peak: int = 0
+class Timed:
+    seconds: float
+    ruled: bool = False
 
 
-def plain(examples: list[Example]) -> Run:
-    """The first example only warms up."""
-    loaded = {
-        name: fetched(with_tokenizer(AutoModelForSequenceClassification), name)
-        for name in (RERANKER, READER)
-    }
+def plain(tools: Path, sets: dict[str, list[Row]]) -> tuple[dict[str, list[Timed]], int]:
+    sys.path.append(str(tools))
+    reader = import_module("plain_reader")
+    models = reader.load(reader.RERANKER), reader.load(reader.NLI)
 
-    @torch.inference_mode()
-    def logits(name: str, pairs: list[tuple[str, str]]) -> torch.Tensor:
-        tokenizer, model = loaded[name]
-        batch = tokenizer(pairs, padding=True, truncation=True, max_length=320, return_tensors="pt")
-        return model.float()(**batch).logits
+    def timed(row: Row) -> Timed:
+        began = time.perf_counter()
+        reader.verdict(reader.scorecard.blind(row), *models)
+        return Timed(time.perf_counter() - began)
 
-    run = Run()
-    for example in examples:
-        began, claim = time.perf_counter(), example.claim.text
-        texts = [
-            f"{report.title or ''}: {sentence}"
-            for report in example.reports
-            for sentence in re.split(r"(?<=[.!?]) (?=[A-Z])|\n", report.text)
-        ]
-        texts = sorted(texts, key=lambda t: -len(set(t.split()) & set(claim.split())))[:20]
-        ranked = logits(RERANKER, [(claim, text) for text in texts])[:, 0].argsort(descending=True)
-        best = [texts[index] for index in ranked[:4]]
-        logits(READER, [(text, claim) for text in best])
-        logits(READER, [(" ".join(best), claim)])
-        run.seconds.append(time.perf_counter() - began)
-    return Run(run.seconds[1:], peak=megabytes("VmHWM"))
+    return {name: list(map(timed, rows)) for name, rows in sets.items()}, megabytes("VmHWM")
 
 
-def product(examples: list[Example], bf16: bool) -> Run:
-    """The first example only warms up."""
-    if not bf16:
-        torch.cpu.get_capabilities = dict
-    run, models = Run(), Models()
-
-    def timed(name: str):
-        method = getattr(models, name)
-
-        def call(*args):
-            began = time.perf_counter()
-            result = method(*args)
-            run.stages[name] += time.perf_counter() - began
-            return result
-
-        return call
-
-    async def check_all() -> None:
-        async with open_court(Settings(), models) as court:
+def product(sets: dict[str, list[Example]]) -> tuple[dict[str, list[Timed]], int]:
+    async def check_all() -> dict[str, list[Timed]]:
+        async with open_court(Settings()) as court:
             await court.workers.warm()
-            await court.check(examples[0].claim.text, reports=examples[0].reports)
-            for name in STAGES:
-                setattr(models, name, timed(name))
-            for example in examples[1:]:
+
+            async def timed(each: Example) -> Timed:
                 began = time.perf_counter()
-                outcome = await court.check(example.claim.text, reports=example.reports)
-                run.seconds.append(time.perf_counter() - began)
-                run.judgements.append(outcome.judgements[0])
+                outcome = await court.check(each.claim.text, reports=each.reports, main_only=True)
+                ruled = outcome.judgements[0].basis is Basis.FACT_CHECK
+                return Timed(time.perf_counter() - began, ruled)
 
-    asyncio.run(check_all())
-    run.peak = megabytes("VmHWM")
-    return run
+            return {name: [await timed(each) for each in found] for name, found in sets.items()}
+
+    return asyncio.run(check_all()), megabytes("VmHWM")
 
 
-def apart(function, *args) -> Run:
+def apart(function, *args):
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(function, *args).result()
+
+
+def cold(*commands: list[str | Path]) -> list[float]:
+    """The median time of each, taking turns."""
+
+    def seconds(command: list[str | Path]) -> float:
+        began = time.perf_counter()
+        subprocess.run([sys.executable, *command], check=True, capture_output=True)
+        return time.perf_counter() - began
+
+    rounds = [[seconds(command) for command in commands] for _ in range(COLD_STARTS)]
+    return [median(times) for times in zip(*rounds, strict=True)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--claims", type=int, default=20)
+    parser.add_argument("--claims", type=int, default=15, help="from each set")
     parser.add_argument("--cache", type=Path, help="a folder that keeps the rulings' embeddings")
     options = parser.parse_args()
-    dev = [e for e in batch_rows(options.data / "multifc/snopes-dev.jsonl") if e.reports]
-    warm, *new = random.Random(0).sample(dev, options.claims + 1)
-    checks = list(checkthat.politifact(options.data).values())
-    pairs = perturbations.from_statements(checks, options.claims // 4 + 1, seed=2)
-    reworded = [Example("", Claim(p.claim), (), None) for p in pairs if p.relation is Relation.SAME]
+    data, count, draw = options.data, options.claims, random.Random(0)
+    pools = {n: [r for r in splits.rows(data / path) if r["reports"]] for n, path in SETS.items()}
+    rows = {name: draw.sample(pool, count) for name, pool in pools.items()}
+    rows = {"warm-up": splits.multifc(data, splits.Use.READER)[:1]} | rows
+    checks = checkthat.politifact(data)
+    statements = {check.url: check.statement for check in checks.values()}
+    known = draw.sample(splits.rows(data / "rewordings/dev.jsonl"), 2 * count)
+    # Another draw, so that nothing is answered from the models' memory.
+    heaped = [
+        replace(own, reports=tuple(r for e in [own, *others] for r in e.reports))
+        for own, *others in (
+            map(example, draw.sample([r for r in pools["MultiFC"] if r not in rows["MultiFC"]], 10))
+            for _ in range(count)
+        )
+    ]
+    asked = {name: list(map(example, found)) for name, found in rows.items()} | {
+        "word for word": [_bare(statements[row["url"]]) for row in known[:count]],
+        "reworded": [_bare(row["same"]) for row in known[count:]],
+        "heaped": heaped,
+    }
     with TemporaryDirectory() as folder:
         os.environ.update(CLAIMCOURT_DATA_DIR=folder, CLAIMCOURT_NO_WEB="1")
         builder = Models(cache=options.cache or Path(folder) / "cache")
-        asyncio.run(build(Settings().storage.database, checks, 1, builder))
-        baseline = apart(plain, [warm, *new])
-        full, fast = (apart(product, [warm, *new], bf16) for bf16 in (False, True))
-        known = apart(product, [warm, *reworded[: options.claims]], True)
-    matched = zip(known.seconds, known.judgements, strict=True)
-    ruled = [seconds for seconds, judgement in matched if judgement.basis is Basis.FACT_CHECK]
-
-    def row(name: str, seconds: list[float], run: Run) -> list[str]:
-        ratio = median(baseline.seconds) / median(seconds)
-        stages = [run.stages[stage] for stage in STAGES]
-        means = [
-            f"{1000 * s / len(run.seconds):.0f}" for s in (*stages, sum(run.seconds) - sum(stages))
-        ]
-        middle = f"{1000 * median(seconds):.0f}"
-        return [name, middle, f"{ratio:.1f}×", *(means if run.stages else [""] * 5), str(run.peak)]
-
-    pairs = zip(full.judgements, fast.judgements, strict=True)
-    same = sum(one.verdict is other.verdict for one, other in pairs)
-    note = f"Stages are means in ms. {same} of {len(new)} verdicts are the same without bf16."
-    rows = [
-        row("The plain way", baseline.seconds, baseline),
-        row("New claim, without bf16", full.seconds, full),
-        row("New claim", fast.seconds, fast),
-        row(f"Reworded ruling ({len(ruled)} claims)", ruled, known),
+        builder.prepare()
+        asyncio.run(build(Settings().storage.database, list(checks.values()), 1, builder))
+        theirs, their_peak = apart(plain, data.parent / "tools", rows)
+        ours, our_peak = apart(product, asked)
+        batch = Path(folder, "claim.jsonl")
+        batch.write_text(json.dumps(rows["MultiFC"][0]))
+        check = ["-m", "bot", "check"]
+        imports, bare, evidenced = cold(
+            ["-c", _LIBRARIES], [*check, known[0]["same"]], [*check, "--batch", batch]
+        )
+    baseline = _mean([each for name in SETS for each in theirs[name]])
+    table = [
+        _against(f"New claim, {name}", _mean(ours[name]), _mean(theirs[name])) for name in SETS
     ]
-    columns = [
-        "",
-        "Median, ms",
-        "Speed-up",
-        "Reader",
-        "NLI",
-        "Embed",
-        "Rerank",
-        "Rest",
-        "Peak memory, MB",
+    for name in ("word for word", "reworded"):
+        ruled = [each for each in ours[name] if each.ruled]
+        table.append(_against(f"Known claim, {name} ({len(ruled)})", _mean(ruled), baseline))
+    table += [
+        _against("Ten times the evidence, and once", _mean(ours["heaped"]), _mean(ours["MultiFC"])),
+        _against(f"Cold `check` of a reworded ruling, and `{_LIBRARIES}`", bare, imports),
+        _against("Cold `check` of a MultiFC claim, and the same", evidenced, imports),
     ]
-    print(Table("Speed", columns, rows, note))
+    note = f"Peak memory: {our_peak:,} MB, and the plain reader's {their_peak:,} MB."
+    print(Table("Speed", ["", "Seconds", "Against", "Share", "Speed-up"], table, note))
+
+
+def _bare(text: str) -> Example:
+    return Example("", Claim(text), (), None)
+
+
+def _mean(found: list[Timed]) -> float:
+    return fmean(each.seconds for each in found)
+
+
+def _against(name: str, ours: float, theirs: float) -> list[str]:
+    return [name, f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs:.2f}", f"{theirs / ours:.1f}×"]
 
 
 if __name__ == "__main__":

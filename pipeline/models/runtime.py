@@ -65,9 +65,8 @@ class Encoder:
         tokenizer.encode_special_tokens = True
         return tokenizer
 
-    def tokens(self, *texts: str) -> Encoding:
-        """Of one text, or a pair."""
-        return self.tokenizer.encode(*map(as_text, texts))
+    def tokens(self, text: str, second: str | None = None) -> Encoding:
+        return self.tokenizer.encode(as_text(text), None if second is None else as_text(second))
 
     def each(self, inputs: Sequence[Sequence[str]], depths: Sequence[int] = ()) -> list[Floats]:
         """For each text or pair, the states at the first of `depths`, or else the last."""
