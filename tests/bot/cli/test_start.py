@@ -28,7 +28,10 @@ def test_a_known_claim_needs_no_reader_and_an_export_no_model(warm_models, tmp_p
 
 def test_a_new_claim_needs_the_reader_but_not_transformers(warm_models, tmp_path):
     report = tmp_path / "report.txt"
-    report.write_text("The Elmtown council voted on Tuesday to close the Mill Road bridge.")
+    report.write_text(
+        "The Elmtown council voted on Tuesday to close the Mill Road bridge for six months. "
+        "Repairs will cost 2 million dollars, the mayor said."
+    )
     claim = "Elmtown council voted to close the Mill Road bridge."
     answer, modules = imported("check", claim, "--report", str(report))
     assert answer.startswith("True")

@@ -29,6 +29,9 @@ asyncio.run(main())
 
 
 class SlowToLoad:
+    def prepare(self):
+        time.sleep(0.3)
+
     def __getattr__(self, model):
         time.sleep(0.3)
 

@@ -1,7 +1,9 @@
+import shutil
+
 import numpy as np
 import pytest
 
-from pipeline.models import READER_FILE, Models, Stance
+from pipeline.models import READER_FILE, Models, Stance, plans
 from pipeline.training import reader, splits
 from pipeline.training.lessons import Lesson, taught
 from pipeline.training.splits import Use
@@ -27,6 +29,7 @@ def test_a_stopped_run_resumes_and_the_bot_reads_as_it_was_taught(tmp_path, monk
     reader.tune(lessons, models, tmp_path / READER_FILE)
     assert len(steps) == 4 + 12
     found = Models(weights=tmp_path).stances([PAIR])
+    shutil.rmtree(plans.reader(tmp_path / READER_FILE)[1].folder, ignore_errors=True)
     assert np.argmax(found.probabilities) == Stance.RELAYS
     assert found.sound[0] < 0.5 and np.argmax(found.proof) == 1
 
