@@ -3,7 +3,7 @@
     python -m benchmarks.speed ../shared/data
 
 The product is the whole of `Court.check`, with PolitiFact's rulings in its index. Each side runs in
-a process of its own, so its memory is its own. Times are means, as the plain reader reports them.
+a process of its own. Times are means, as the plain reader reports them.
 """
 
 import argparse
@@ -47,7 +47,7 @@ class Timed:
     ruled: bool = False
 
 
-def plain(tools: Path, sets: dict[str, list[Row]]) -> tuple[dict[str, list[Timed]], int]:
+def plain(tools: Path, sets: dict[str, list[Row]]) -> dict[str, list[Timed]]:
     sys.path.append(str(tools))
     reader = import_module("plain_reader")
     models = reader.load(reader.RERANKER), reader.load(reader.NLI)
@@ -57,7 +57,7 @@ def plain(tools: Path, sets: dict[str, list[Row]]) -> tuple[dict[str, list[Timed
         reader.verdict(reader.scorecard.blind(row), *models)
         return Timed(time.perf_counter() - began)
 
-    return {name: list(map(timed, rows)) for name, rows in sets.items()}, megabytes("VmHWM")
+    return {name: list(map(timed, rows)) for name, rows in sets.items()}
 
 
 def product(sets: dict[str, list[Example]]) -> tuple[dict[str, list[Timed]], int]:
@@ -106,26 +106,24 @@ def main() -> None:
     checks = checkthat.politifact(data)
     statements = {check.url: check.statement for check in checks.values()}
     known = draw.sample(splits.rows(data / "rewordings/dev.jsonl"), 2 * count)
-    # Another draw, so that nothing is answered from the models' memory.
+    others = [example(row) for row in pools["MultiFC"] if row not in rows["MultiFC"]]
     heaped = [
-        replace(own, reports=tuple(r for e in [own, *others] for r in e.reports))
-        for own, *others in (
-            map(example, draw.sample([r for r in pools["MultiFC"] if r not in rows["MultiFC"]], 10))
-            for _ in range(count)
-        )
+        replace(own, reports=sum((each.reports for each in draw.sample(others, 9)), own.reports))
+        for own in map(example, rows["MultiFC"])
     ]
     asked = {name: list(map(example, found)) for name, found in rows.items()} | {
         "word for word": [_bare(statements[row["url"]]) for row in known[:count]],
         "reworded": [_bare(row["same"]) for row in known[count:]],
-        "heaped": heaped,
     }
     with TemporaryDirectory() as folder:
         os.environ.update(CLAIMCOURT_DATA_DIR=folder, CLAIMCOURT_NO_WEB="1")
         builder = Models(cache=options.cache or Path(folder) / "cache")
         builder.prepare()
         asyncio.run(build(Settings().storage.database, list(checks.values()), 1, builder))
-        theirs, their_peak = apart(plain, data.parent / "tools", rows)
+        theirs = apart(plain, data.parent / "tools", rows)
         ours, our_peak = apart(product, asked)
+        # In another process, so that nothing is answered from the models' memory.
+        ours |= apart(product, {"warm-up": asked["warm-up"], "heaped": heaped})[0]
         batch = Path(folder, "claim.jsonl")
         batch.write_text(json.dumps(rows["MultiFC"][0]))
         check = ["-m", "bot", "check"]
@@ -144,7 +142,7 @@ def main() -> None:
         _against(f"Cold `check` of a reworded ruling, and `{_LIBRARIES}`", bare, imports),
         _against("Cold `check` of a MultiFC claim, and the same", evidenced, imports),
     ]
-    note = f"Peak memory: {our_peak:,} MB, and the plain reader's {their_peak:,} MB."
+    note = f"Peak memory: {our_peak:,} MB."
     print(Table("Speed", ["", "Seconds", "Against", "Share", "Speed-up"], table, note))
 
 

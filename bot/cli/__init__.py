@@ -29,12 +29,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
-    _collect_less()
     commands = parser.build()
     args = commands.parse_args(argv, argparse.Namespace(config=None, no_web=False))
     if args.command is None:
         commands.print_help(sys.stderr)
         return 2
+    if args.command != "run":
+        _collect_less()
     if args.no_web:
         os.environ["CLAIMCOURT_NO_WEB"] = "1"
     try:

@@ -127,7 +127,7 @@ async def _models(settings: Settings) -> Probe:
     except Refused as error:
         return Probe("models", False, str(error))
     except Exception as error:
-        remedy = "Delete them from Hugging Face's cache, so that they download again"
+        remedy = "Delete them from hub/ and assets/ in Hugging Face's cache, to get them again"
         return Probe("models", False, f"{type(error).__name__}: {error}. {remedy}.")
     return Probe(
         "models", True, f"they load and judge a claim ({settings.workers.backend} workers)"

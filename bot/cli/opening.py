@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from bot.settings import Settings
 from bot.wording import counted
 from pipeline.limits import Refused
-from pipeline.models import FOREIGN_EMBEDDER, FOREIGN_NLI, REVISIONS
+from pipeline.models import READER_FILE, REVISIONS, WEIGHTS
 from storage.database import Database, StorageError
 from storage.readonly import is_read_only, writable_copy
 
@@ -24,7 +24,8 @@ _SIZE = "about 1.4 GB"
 _DISK = "about 2.7 GB"
 _ADVICE = (
     f"The first use needs to reach huggingface.co, and {_DISK} of disk. "
-    "With no network, copy another machine's model cache and set HF_HOME to it."
+    "With no network, copy another machine's model cache and set HF_HOME to it. "
+    "It must be writable the first time, or else HF_ASSETS_CACHE must name a folder that is."
 )
 
 
@@ -32,10 +33,13 @@ def missing_models() -> list[str]:
     """Of those that English needs. The others are fetched when another language first comes."""
     from huggingface_hub import try_to_load_from_cache
 
+    from pipeline.models.plans import for_english
+
+    unconverted = {p.model for p in for_english(WEIGHTS / READER_FILE) if not p.folder.exists()}
     return [
         name
         for name, revision in REVISIONS.items()
-        if name not in (FOREIGN_EMBEDDER, FOREIGN_NLI)
+        if name in unconverted
         if not isinstance(try_to_load_from_cache(name, "model.safetensors", revision=revision), str)
     ]
 
@@ -55,12 +59,22 @@ async def warn_if_empty(court: Court) -> None:
 
 def quiet_libraries() -> None:
     """No load reports, and progress bars only for a download."""
-    from huggingface_hub.utils.tqdm import disable_progress_bars
+    from huggingface_hub.utils.tqdm import (
+        are_progress_bars_disabled,
+        disable_progress_bars,
+        enable_progress_bars,
+    )
 
     # transformers reads both when it is imported, which most commands never need.
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
-    if not missing_models():
+    if not missing_models() or are_progress_bars_disabled():
         disable_progress_bars()
+        return
+    from transformers.utils import logging as transformers_logging
+
+    # This turns off the hub's bars as well.
+    transformers_logging.disable_progress_bar()
+    enable_progress_bars()
 
 
 def _require_hub(model: str) -> None:
@@ -80,7 +94,7 @@ async def ready_court(settings: Settings, *, load: bool = False) -> AsyncIterato
     if downloading := missing_models():
         _require_hub(downloading[0])
         print(
-            f"Downloading the models ({_SIZE}) and converting them. This happens once.",
+            f"Downloading the models ({_SIZE}). This happens once.",
             file=sys.stderr,
         )
     elif load and sys.stderr.isatty():

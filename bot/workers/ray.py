@@ -16,7 +16,8 @@ from pipeline.models import Models
 log = logging.getLogger("bot.cluster")
 
 CALL_SECONDS = 600
-"""Long enough for a new actor to download the models."""
+START_SECONDS = 1800
+"""Long enough for a new actor to download and convert the models."""
 _ATTEMPTS = 3
 _OBJECT_STORE_BYTES = 100 * 2**20
 
@@ -52,7 +53,7 @@ class RayWorkers:
         for _ in range(_ATTEMPTS):
             actor = await self._idle.get()
             try:
-                return await self._call(actor, function, args)
+                return await self._call(actor, function, args, CALL_SECONDS)
             except TimeoutError as error:
                 raise TimedOut(
                     f"A model call took over {CALL_SECONDS:g} s, and was stopped."
@@ -66,10 +67,13 @@ class RayWorkers:
     async def warm(self, *, load: bool = True) -> None:
         step = Models.warm if load else Models.prepare
         try:
-            await asyncio.gather(*(self._call(actor, step, ()) for actor in self._actors))
+            await asyncio.gather(
+                *(self._call(actor, step, (), START_SECONDS) for actor in self._actors)
+            )
         except (self._ray.exceptions.RayActorError, TimeoutError) as error:
             raise WorkerError(
-                "The Ray actors did not start. Each needs a free CPU, and Claimcourt installed."
+                "The Ray actors did not start. Each needs a free CPU, Claimcourt installed, and "
+                "the models, which `claimcourt check` on its machine fetches."
             ) from error
 
     async def close(self) -> None:
@@ -77,10 +81,10 @@ class RayWorkers:
         self._thread.shutdown()
 
     async def _call(
-        self, actor: Any, function: Callable[..., Result], args: tuple[object, ...]
+        self, actor: Any, function: Callable[..., Result], args: tuple[object, ...], seconds: float
     ) -> Result:
         try:
-            async with asyncio.timeout(CALL_SECONDS):
+            async with asyncio.timeout(seconds):
                 result: Result = await actor.run.remote(function, args)
         except self._ray.exceptions.RayTaskError as error:
             # Ray's wrapper puts a traceback in the message, and a refusal's is for the user.

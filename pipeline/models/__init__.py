@@ -103,7 +103,7 @@ class Models:
     ) -> None:
         self.exact = exact
         self.weights = weights
-        self._memo = Memo(cache / ("exact" if exact else "fast") if cache else None)
+        self._memo = Memo(cache / ("exact" if exact else "int8") if cache else None)
         self.frozen_states = self._memo if cache else None
 
     def trained(self, name: str) -> Path:
@@ -199,10 +199,9 @@ class Models:
         from pipeline.models.runtime import converted
 
         if by_library(self.exact):
-            _ = self._reader, self._embedder, self._reranker, self._nli
+            _ = self._reader, self._embedder, self._reranker, self._nli, self._clauses
             return
-        small = plans.embedder(EMBEDDER), plans.classifier(RERANKER), plans.classifier(NLI)
-        for plan in (*plans.reader(self.trained(READER_FILE)), *small):
+        for plan in plans.for_english(self.trained(READER_FILE)):
             converted(plan)
 
     def warm(self) -> None:

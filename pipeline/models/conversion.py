@@ -5,6 +5,7 @@ projections are computed here and not on every call, and a classifier's last lay
 the token that is read.
 """
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -28,6 +29,8 @@ def convert(plan: Plan, folder: Path) -> None:
     with (folder / "weights").open("wb") as weights:
         graph = Graph(weights)
         _encode(graph, plan, model)
+        weights.flush()
+        os.fsync(weights.fileno())
     (folder / GRAPH_FILE).write_bytes(graph.serialised())
 
 

@@ -52,6 +52,7 @@ def distances(encoder: Any) -> Tensor:
 
 def embedder(name: str) -> tuple[Embedder, Embedder]:
     model = fetched(SentenceTransformer, name, device=device())
+    model.max_seq_length = MAX_TOKENS
     return (
         partial(model.encode, normalize_embeddings=True, show_progress_bar=False),
         partial(_in_batches, partial(_outline, model.transformers_model.eval(), model.tokenizer)),

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
-from huggingface_hub import cached_assets_path
+from huggingface_hub.constants import HF_ASSETS_CACHE
 
-from pipeline.models import EMBEDDER, FOREIGN_EMBEDDER, READER, RERANKER, REVISIONS
+from pipeline.models import EMBEDDER, FOREIGN_EMBEDDER, NLI, READER, RERANKER, REVISIONS
 
 MAX_TOKENS = 256
 OUTLINE_LAYERS = 4
@@ -16,6 +16,9 @@ FROZEN_LAYERS = 16
 """Of the reader's 24, those that tuning leaves alone."""
 GRAPH_FILE = "graph.onnx"
 TOKENIZER_FILE = "tokenizer.json"
+CONVERSIONS = Path(HF_ASSETS_CACHE, "claimcourt")
+CONVERSION_SECONDS = 3600
+"""How long to wait for another process, which may have to download the model first."""
 _FORMAT = 1
 """Raised whenever `conversion` would write another graph."""
 
@@ -46,10 +49,10 @@ class Plan:
 
     @property
     def folder(self) -> Path:
-        """Under `HF_HOME`, beside the downloads. It exists only once it is whole."""
+        """It exists only once it is whole."""
         known = f"{_FORMAT} {REVISIONS.get(self.model)} {replace(self, tuning=None)}".encode()
         digest = hashlib.sha256(known + (self.tuning.read_bytes() if self.tuning else b""))
-        return cached_assets_path("claimcourt", self.model, "onnx") / digest.hexdigest()[:16]
+        return CONVERSIONS / f"{self.model.replace('/', '--')}-{digest.hexdigest()[:16]}"
 
 
 def embedder(model: str) -> Plan:
@@ -66,3 +69,7 @@ def reader(tuning: Path | None) -> tuple[Plan, Plan]:
     """The frozen layers, and the tuned ones."""
     top = Plan(READER, Head.FIRST, depths=(23,), start=FROZEN_LAYERS, tuning=tuning, int8=True)
     return Plan(READER, stop=FROZEN_LAYERS, int8=True), top
+
+
+def for_english(tuning: Path) -> tuple[Plan, ...]:
+    return *reader(tuning), embedder(EMBEDDER), classifier(RERANKER), classifier(NLI)

@@ -1,9 +1,10 @@
 """Runs a converted encoder with ONNX Runtime, and converts it the first time."""
 
+import logging
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,25 +14,28 @@ from filelock import FileLock
 from tokenizers import Encoding, Tokenizer
 
 from pipeline.models.memo import Floats
-from pipeline.models.plans import GRAPH_FILE, MAX_TOKENS, TOKENIZER_FILE, Plan
+from pipeline.models.plans import CONVERSION_SECONDS, GRAPH_FILE, MAX_TOKENS, TOKENIZER_FILE, Plan
 
-_CONVERSION_SECONDS = 3600
-"""How long to wait for another process, which may be downloading the model too."""
+log = logging.getLogger(__name__)
 
 
 def converted(plan: Plan) -> Path:
     folder = plan.folder
     if folder.exists():
         return folder
-    with FileLock(folder.with_suffix(".lock"), timeout=_CONVERSION_SECONDS):
+    log.warning("Converting %s into %s. This happens once.", plan.model, folder)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock", timeout=CONVERSION_SECONDS):
         if not folder.exists():
             from pipeline.models.conversion import convert
 
-            unfinished = folder.with_suffix(".part")
-            shutil.rmtree(unfinished, ignore_errors=True)
-            unfinished.mkdir()
-            convert(plan, unfinished)
-            unfinished.rename(folder)
+            unfinished = Path(f"{folder}.part")
+            unfinished.mkdir(exist_ok=True)
+            try:
+                convert(plan, unfinished)
+                unfinished.rename(folder)
+            finally:
+                shutil.rmtree(unfinished, ignore_errors=True)
     return folder
 
 
@@ -44,7 +48,16 @@ class Encoder:
     """Sequences go one at a time, so that an answer never depends on what was read beside it."""
 
     def __init__(self, plan: Plan, most_tokens: int = MAX_TOKENS) -> None:
-        self._folder, self._most_tokens = converted(plan), most_tokens
+        folder = converted(plan)
+        try:
+            self._load(plan, folder, most_tokens)
+        except Exception as error:
+            # Neither library has a class of error for a damaged file.
+            log.warning("%s could not be loaded: %s", folder, error)
+            shutil.rmtree(folder)
+            self._load(plan, converted(plan), most_tokens)
+
+    def _load(self, plan: Plan, folder: Path, most_tokens: int) -> None:
         options = onnxruntime.SessionOptions()
         # PyTorch's count heeds OMP_NUM_THREADS, by which Ray shares out a machine.
         cores = torch.get_num_threads()
@@ -52,18 +65,15 @@ class Encoder:
         # Each encoder has its own threads, which would otherwise spin while the next one works.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(
-            self._folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
+            folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
         )
         self._inputs = [each.name for each in self._session.get_inputs()]
-
-    @cached_property
-    def tokenizer(self) -> Tokenizer:
-        tokenizer = Tokenizer.from_file(str(self._folder / TOKENIZER_FILE))
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(self._most_tokens)
-        # A text that spells out "[SEP]" must stay text.
-        tokenizer.encode_special_tokens = True
-        return tokenizer
+        if not plan.start:
+            self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+            self.tokenizer.no_padding()
+            self.tokenizer.enable_truncation(most_tokens)
+            # A text that spells out "[SEP]" must stay text.
+            self.tokenizer.encode_special_tokens = True
 
     def tokens(self, text: str, second: str | None = None) -> Encoding:
         return self.tokenizer.encode(as_text(text), None if second is None else as_text(second))

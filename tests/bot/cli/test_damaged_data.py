@@ -98,7 +98,7 @@ def run_bound_by_permissions(tmp_path, *argv):
             pytest.skip("as root, this needs setpriv")
         bound = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
     # With an empty cache, `doctor` loads no model.
-    scratch = {"HF_HUB_CACHE": str(tmp_path / "models"), "TMPDIR": str(tmp_path)}
+    scratch = {"HF_HOME": str(tmp_path / "models"), "TMPDIR": str(tmp_path)}
     return subprocess.run(
         [*bound, sys.executable, "-m", "bot", *map(str, argv)],
         cwd=Path(bot.__file__).parents[1],

@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+from huggingface_hub.constants import HF_HOME
+
 READER = "pipeline.models.reader"
 
 
@@ -37,3 +39,14 @@ def test_a_new_claim_needs_the_reader_but_not_transformers(warm_models, tmp_path
     assert answer.startswith("True")
     assert READER in modules
     assert not modules & {"transformers", "sentence_transformers", "peft"}
+
+
+def test_the_runtime_keeps_no_record_of_its_use(warm_models, tmp_path, monkeypatch):
+    """With telemetry on, it would queue events under the user's cache folder."""
+    monkeypatch.setenv("HF_HOME", HF_HOME)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    _, modules = imported("check", "Climate change is a hoax.")
+    assert "onnxruntime" in modules
+    assert not list(tmp_path.rglob(".onnxruntime"))

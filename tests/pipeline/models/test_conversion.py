@@ -14,7 +14,7 @@ PAIR = ("When does the ferry sail?", "The ferry sails at noon.")
 
 @pytest.fixture
 def nothing_converted(warm_models, monkeypatch, tmp_path):
-    monkeypatch.setattr(plans, "cached_assets_path", lambda *names: tmp_path)
+    monkeypatch.setattr(plans, "CONVERSIONS", tmp_path / "conversions")
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -43,8 +43,15 @@ def test_a_conversion_that_was_cut_short_is_done_again(nothing_converted, monkey
         full_disk.setattr(Graph, "serialised", Mock(side_effect=OSError))
         with pytest.raises(OSError):
             Encoder(PLAN)
-    assert not PLAN.folder.exists()
+    assert not [path for path in plans.CONVERSIONS.iterdir() if path.is_dir()]
     assert Encoder(PLAN).each([PAIR])[0][0, 0] > 0
+
+
+@pytest.mark.parametrize("name", ["weights", plans.GRAPH_FILE, plans.TOKENIZER_FILE])
+def test_a_damaged_conversion_is_made_again(nothing_converted, name):
+    [first] = Encoder(PLAN).each([PAIR])
+    (PLAN.folder / name).write_bytes(b"cut")
+    assert (Encoder(PLAN).each([PAIR])[0] == first).all()
 
 
 def test_a_new_tuning_is_converted_anew_but_a_copy_is_not(tmp_path):
