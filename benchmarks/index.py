@@ -60,7 +60,7 @@ async def build(path: Path, checks: list[FactCheck], times: int, models: Models)
 
 async def measure(path: Path, claims: list[str]) -> list[str | float]:
     models = Models()
-    models.embed(["Warm"]), models.rerank([("warm", "up")]), models.read([("Warm", "up")])
+    models.warm()
 
     async def embed(texts):
         return models.embed(texts)
