@@ -199,6 +199,7 @@ def main() -> int:
     torch.set_num_threads(1)
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     models, batch = Models(), read_rows(args.claims, NEW_CLAIMS * args.rounds + 5 * len(FAULTS))
+    models.warm()
     tables, rows = [], []
     with TemporaryDirectory() as root:
         for number, (name, fault) in enumerate(FAULTS.items()):

@@ -19,6 +19,7 @@ from typing import Any
 from benchmarks.rig import request, running
 from bot.court import archive
 from bot.court.admission import Busy
+from bot.court.requests import FAILED
 from bot.court.service import Court
 from bot.court.types import Answer, Card, Interest, Notice, Update
 from bot.files.claims import BatchRow
@@ -31,6 +32,8 @@ ROUND = dt.timedelta(minutes=50)
 NEW_CLAIMS = 2
 """In each round. The other requests repeat earlier claims."""
 SEND_SECONDS = 0.03
+LIFE_SECONDS = 16
+"""At most. On average a bot must live to judge its new claims, or it gives up on them."""
 
 
 class Journal:
@@ -64,6 +67,8 @@ class Follower:
             for card in body.cards:
                 await self._court.subscriptions.add(asker, Interest.CHECK, str(card.id))
                 self._journal.write("followed", card=card.id, time=self._court.clock().timestamp())
+            if body.note and not body.cards:
+                self._journal.write("cardless", key=body.request.key, note=body.note)
             self._journal.write("sent", what=f"answer {body.request.key}", **sent)
         elif isinstance(body, Update):
             self._journal.write("sent", what=_look(body.card, body.card.timeline[-1].time), **sent)
@@ -79,7 +84,7 @@ def kill_rounds(rounds: int, folder: Path, models: Models, batch: Sequence[Batch
         claims = batch[: NEW_CLAIMS * (number + 1)]
         bot = fork.Process(target=_run, args=(number, folder, models, claims))
         bot.start()
-        time.sleep(rng.uniform(0.05, 4))
+        time.sleep(rng.uniform(0.05, LIFE_SECONDS))
         died_early = not bot.is_alive()
         bot.kill()
         bot.join()
@@ -140,6 +145,7 @@ def _audit(rounds: int, damaged: int, journal: Journal, cards: Sequence[Card]) -
         for look in card.timeline[1:]
         if look.time.timestamp() > followed.get(card.id, float("inf"))
     ]
+    notes = Counter(note for _, note in {(e["key"], e["note"]) for e in journal.read("cardless")})
     unfinished = sum(bool(card.next_look) or len(card.timeline) < 2 for card in cards)
     repeats = Counter(
         again["nonce"] == first["nonce"] and again["retried"]
@@ -156,12 +162,14 @@ def _audit(rounds: int, damaged: int, journal: Journal, cards: Sequence[Card]) -
         [
             row("The bot starts, and the database passes its integrity check", rounds, damaged),
             row("An accepted request is answered", len(answers), len({*answers} - {*sends})),
+            row("Its answer is not an apology for a failure", len(answers), notes[FAILED]),
             row("A check gets its later steps", len(cards), unfinished),
             row("A follower hears of each step", len(updates), len({*updates} - {*sends})),
             row("Nothing is sent again under a new nonce", len(sends), repeats[False]),
         ],
         f"Sent again under the same nonce, marked as a retry: {repeats[True]}. Each was killed "
-        "between the platform's taking it and the bot's recording that.",
+        "between the platform's taking it and the bot's recording that. "
+        f"Answers with no card: {dict(notes)}.",
     )
 
 

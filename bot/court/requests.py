@@ -35,7 +35,7 @@ PARSED_LASTS = dt.timedelta(hours=24)
 _RETRIES = (dt.timedelta(0), dt.timedelta(seconds=30))
 _MOST_STARTS = 20
 """A request that is in hand at this many deaths of the process is taken to be their cause."""
-_FAILED = "Something went wrong on my side, so I have no verdict. Please ask again later."
+FAILED = "Something went wrong on my side, so I have no verdict. Please ask again later."
 
 
 class RequestHandler:
@@ -114,7 +114,7 @@ class RequestHandler:
             if filed.failures < len(_RETRIES) and not isinstance(error, TimedOut):
                 await self._requests.fail(id, self._clock() + _RETRIES[filed.failures])
                 return
-            await self._finish(id, ParsedRequest(note=_FAILED), [])
+            await self._finish(id, ParsedRequest(note=FAILED), [])
             text = f"A check failed ({type(error).__name__}), and its asker was told. See the log."
             await self._outbox.alert("check.failed", text)
 
