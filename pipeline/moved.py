@@ -22,6 +22,7 @@ _RETIRED = """
 MOVED = {f"pipeline.{name}": f"pipeline.retired.{name}" for name in _RETIRED.split()} | {
     "pipeline.evaluation.metrics": "pipeline.training.metrics",
     "pipeline.evaluation.table": "pipeline.training.table",
+    "pipeline.models.encoders": "pipeline.models.loading",
     "pipeline.models.packed": "pipeline.retired.packed",
     "pipeline.models.encoders:BATCH": "pipeline.models.library:BATCH",
     "pipeline.models.encoders:MAX_TOKENS": "pipeline.models.plans:MAX_TOKENS",

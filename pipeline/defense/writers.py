@@ -125,7 +125,7 @@ class LocalWriter:
     def _loaded(self) -> tuple[Any, Any]:
         from transformers import AutoModelForCausalLM
 
-        from pipeline.models.encoders import device, fetched, precision, with_tokenizer
+        from pipeline.models.loading import device, fetched, precision, with_tokenizer
 
         tokenizer, model = fetched(with_tokenizer(AutoModelForCausalLM), self._settings.model)
         return tokenizer, model.to(device(), precision(exact=False))

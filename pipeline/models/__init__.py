@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
     from pipeline.models.clauses import ClauseTagger
-    from pipeline.models.encoders import Embedder, PairModel
+    from pipeline.models.loading import Embedder, PairModel
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -195,7 +195,7 @@ class Models:
     def prepare(self) -> None:
         """Download and convert all that English needs, where that is not done yet."""
         from pipeline.models import plans
-        from pipeline.models.encoders import by_library
+        from pipeline.models.loading import by_library
         from pipeline.models.runtime import converted
 
         if by_library(self.exact):
@@ -241,7 +241,7 @@ class Models:
 
     @cached_property
     def _reader(self) -> Callable[[Sequence[Pair]], Floats]:
-        from pipeline.models.encoders import by_library
+        from pipeline.models.loading import by_library
         from pipeline.models.reader import LibraryReader, Reader
 
         if by_library(self.exact):

@@ -13,9 +13,10 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence
 
 from pipeline.models import DIMENSIONS, EMBEDDER, Role, plans
+from pipeline.models.loading import as_text
 from pipeline.models.memo import Floats
 from pipeline.models.plans import CLAUSE_LAYERS
-from pipeline.models.runtime import Encoder, as_text
+from pipeline.models.runtime import Encoder
 
 _WIDTH = 96
 _MOST_TOKENS = 512

@@ -16,10 +16,17 @@ from sentence_transformers import SentenceTransformer
 from torch import Tensor
 from transformers import AutoModel, AutoModelForSequenceClassification
 
-from pipeline.models.encoders import Embedder, PairModel, device, fetched, precision, with_tokenizer
+from pipeline.models.loading import (
+    Embedder,
+    PairModel,
+    as_text,
+    device,
+    fetched,
+    precision,
+    with_tokenizer,
+)
 from pipeline.models.memo import Floats
 from pipeline.models.plans import FROZEN_LAYERS, MAX_TOKENS, OUTLINE_LAYERS, Plan
-from pipeline.models.runtime import as_text
 
 BATCH = 32
 

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from pipeline.models import MOST_PIECES, READER, Pair, Stance, plans
-from pipeline.models.encoders import device, precision
+from pipeline.models.loading import device, precision
 from pipeline.models.memo import Floats, Memo
 from pipeline.models.plans import FROZEN_LAYERS
 from pipeline.models.runtime import Encoder

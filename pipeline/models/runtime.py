@@ -13,6 +13,7 @@ import torch
 from filelock import FileLock
 from tokenizers import Encoding, Tokenizer
 
+from pipeline.models.loading import as_text
 from pipeline.models.memo import Floats
 from pipeline.models.plans import CONVERSION_SECONDS, GRAPH_FILE, MAX_TOKENS, TOKENIZER_FILE, Plan
 
@@ -37,11 +38,6 @@ def converted(plan: Plan) -> Path:
             finally:
                 shutil.rmtree(unfinished, ignore_errors=True)
     return folder
-
-
-def as_text(text: str) -> str:
-    """A lone surrogate is not text at all."""
-    return text.encode(errors="replace").decode()
 
 
 class Encoder:

@@ -25,7 +25,7 @@ from transformers import (
 
 from pipeline.defense.extractor import Extraction, Extractor, extraction_loss
 from pipeline.defense.writers import Brief
-from pipeline.models.encoders import device
+from pipeline.models.loading import device
 from pipeline.training.corpora import Example
 from pipeline.training.table import Table
 from pipeline.types import CLASSES, Line, Rating, Verdict

@@ -16,7 +16,7 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from pipeline.models import READER_FILE, Models, Stance, library, plans
-from pipeline.models.encoders import device, precision
+from pipeline.models.loading import device, precision
 from pipeline.models.plans import FROZEN_LAYERS
 from pipeline.models.reader import Frozen, Heads
 from pipeline.training.lessons import Lesson, revision

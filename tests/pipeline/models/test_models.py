@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pipeline.models import CONTRADICTS, EMBEDDER, ENTAILS, NLI, READER, RERANKER, Models, memo
-from pipeline.models.encoders import fetched
+from pipeline.models.loading import fetched
 from pipeline.models.memo import Memo
 
 LONG = "The harbour board met again to discuss dredging, tolls and the winter timetable. " * 18
