@@ -122,7 +122,7 @@ def main() -> int:
     parser.add_argument("--requests", type=int, default=500)
     parser.add_argument("--servers", type=int, default=50)
     parser.add_argument("--seconds", type=float, default=60)
-    parser.add_argument("--patience", type=float, default=300, help="seconds to wait for answers")
+    parser.add_argument("--patience", type=float, default=900, help="seconds to wait for answers")
     parser.add_argument("--claims", type=Path, default=CLAIMS, help="a batch file with reports")
     args = parser.parse_args()
     logs.configure("warning")
