@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 
 from huggingface_hub.constants import HF_ASSETS_CACHE
@@ -12,8 +13,9 @@ from pipeline.models import EMBEDDER, FOREIGN_EMBEDDER, NLI, READER, RERANKER, R
 MAX_TOKENS = 256
 OUTLINE_LAYERS = 4
 CLAUSE_LAYERS = (1, 4)
+READER_LAYERS = 24
 FROZEN_LAYERS = 16
-"""Of the reader's 24, those that tuning leaves alone."""
+"""Of the reader's layers, those that tuning leaves alone."""
 GRAPH_FILE = "graph.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 CONVERSIONS = Path(HF_ASSETS_CACHE, "claimcourt")
@@ -30,7 +32,7 @@ class Head(StrEnum):
     """The model's own logits, then that state."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Plan:
     model: str
     head: Head | None = None
@@ -47,7 +49,7 @@ class Plan:
         """Its layers are too narrow to share out, so each core takes a sequence of its own."""
         return self.model in (EMBEDDER, FOREIGN_EMBEDDER, RERANKER)
 
-    @property
+    @cached_property
     def folder(self) -> Path:
         """It exists only once it is whole."""
         known = f"{_FORMAT} {REVISIONS.get(self.model)} {replace(self, tuning=None)}".encode()
@@ -67,7 +69,8 @@ def classifier(model: str) -> Plan:
 
 def reader(tuning: Path | None) -> tuple[Plan, Plan]:
     """The frozen layers, and the tuned ones."""
-    top = Plan(READER, Head.FIRST, depths=(23,), start=FROZEN_LAYERS, tuning=tuning, int8=True)
+    depths = (READER_LAYERS - 1,)
+    top = Plan(READER, Head.FIRST, depths, start=FROZEN_LAYERS, tuning=tuning, int8=True)
     return Plan(READER, stop=FROZEN_LAYERS, int8=True), top
 
 
