@@ -109,7 +109,7 @@ def split(line: str, models: Models) -> Iterator[str]:
         cut_short = _ABBREVIATION.search(sentence[-9:]) and sentence != "No."
         following = line[end : end + 2].lstrip()[:1]
         pauses = sentence.endswith(("..", " .", '?"', '!"', "Jr.", "Inc."))
-        runs_on = following == "." or (pauses and following.islower())
+        runs_on = following == "." or sentence.endswith(",") or (pauses and following.islower())
         unfinished = quoting or cut_short or runs_on or line[end - 1 : end + 1].isalnum()
         if sentence and not (unfinished and len(sentence) < _LONGEST_JOINED):
             yield sentence
