@@ -21,7 +21,7 @@ from pipeline.types import FactCheck, Relation
 
 DUPLICATE = 0.9
 """The cosine from which two rated statements count as one."""
-_UNIT = 8
+_UNIT = 32
 _PLAIN = {*KINDS, "mirrored"}
 _ENGLISH = 640
 
@@ -58,7 +58,7 @@ def in_english(data: Path, trained: Weights, models: Models, search: Search) -> 
     ]
     # Most edits make a near miss, so without more repeats a close wording would be taken for one.
     edits = perturbations.from_statements(seen, _UNIT, seed=0)
-    repeats = perturbations.from_statements(seen, 3 * _UNIT, seed=0)
+    repeats = perturbations.from_statements(seen, 2 * _UNIT, seed=0)
     pairs += [pair for pair in edits if pair.relation is not Relation.SAME]
     pairs += [pair for pair in repeats if pair.relation is Relation.SAME]
     kept = [

@@ -28,7 +28,7 @@ _STRENGTH = 0.3
 _STATE = 10
 """The length to which a model's state is scaled, where every other input has a spread of 1."""
 _LEAST = 0.8
-_WRONG: dict[_Inputs, float] = {english_inputs: 0.02, foreign_inputs: 0.03}
+_WRONG: dict[_Inputs, float] = {english_inputs: 0.025, foreign_inputs: 0.03}
 """Out of fold, the share of near misses that may pass each threshold."""
 _BACKWARDS = 0.005
 """Likewise for repeats that pass as denials, and denials that pass as repeats."""
