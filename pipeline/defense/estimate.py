@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import softmax
 
+from pipeline.defense.digest import digested
 from pipeline.defense.extraction import TOP_K, Record, record
 from pipeline.defense.kinds import claim_kind
 from pipeline.defense.opinion import FILE, Opinion, classifier, opinion
@@ -54,14 +55,16 @@ def estimate(
     text = hypothesis(claim)
     kind, trained = claim_kind(text, models), classifier(models.trained(FILE))
 
-    def weigh(found: Record) -> Opinion:
-        return opinion(found, trained.defence, trained.tensors["thresholds"])
+    def weigh(said: str, found: Record) -> Opinion:
+        thresholds = trained.tensors["thresholds"]
+        return opinion(digested(said, found, models), trained.defence, thresholds)
 
     def weigh_part(part: str) -> Opinion:
         excerpts = [reading.excerpt for reading in readings]
         nearest = np.argsort(-models.rerank([(part, excerpt.text) for excerpt in excerpts]))
         chosen = [excerpts[index] for index in nearest[:_READ_FOR_A_PART]]
-        return weigh(record(part, asked, kind.changing, read_each(part, chosen, models, preferred)))
+        own = read_each(part, chosen, models, preferred)
+        return weigh(part, record(part, asked, kind.changing, own))
 
     readings = read(text, reports, models, preferred)
     if not (bearing := [reading for reading in readings if reading.bears]):
@@ -70,7 +73,7 @@ def estimate(
         return Estimate(probabilities=guess, note=note, passages=passages_of(readings))
     whole = record(text, asked, kind.changing, readings)
     passages = passages_of(readings, whole.timely)
-    found = _with_parts(weigh(whole), parts(text), weigh_part)
+    found = _with_parts(weigh(text, whole), parts(text), weigh_part)
     if kind.joke > JOKE and found.verdict is not Verdict.TRUE:
         return Estimate(note="This reads as a joke, so it gets no verdict.", passages=passages)
     score = float(found.probabilities @ SURE_OF_TRUTH)

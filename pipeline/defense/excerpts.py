@@ -54,9 +54,9 @@ class Excerpt:
         return " ".join([self.title, *(self.sentences[i].text for i in self.kept)]).strip()
 
     @property
-    def is_cut(self) -> bool:
-        """It has half sentences, as a search engine's snippet does."""
-        return any(self.sentences[i].cut_start or self.sentences[i].cut_end for i in self.kept)
+    def is_snippet(self) -> bool:
+        """The report is short and has half sentences, as a search engine's result does."""
+        return _is_short(self.sentences) and any(s.cut_start or s.cut_end for s in self.sentences)
 
     def within(self, size: int, also: Sequence[int] = ()) -> "Excerpt":
         """Keeping the best sentences, and their context, that fit in `size` characters."""

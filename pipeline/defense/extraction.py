@@ -14,7 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from pipeline.defense.readings import Reading
 from pipeline.defense.sites import REPUTE
-from pipeline.defense.standing import SIDES, UNFIT, standing, timeliness
+from pipeline.defense.standing import SIDES, UNFIT, in_force, standing, timeliness
 from pipeline.models.memo import Floats
 
 TOP_K = 3
@@ -22,6 +22,8 @@ SIGNALS = 4
 BACKGROUND = 4
 _FAINT = 0.02
 """Evidence is compared on a log scale, on which anything fainter than this is the same."""
+_DIGEST_SHARE = 0.5
+"""How far the digest takes the place of each side's strongest reading."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,29 +32,38 @@ class Record:
 
     readings: Sequence[Reading]
     timely: Floats
+    force: Floats
     standing: Floats
     signals: Floats
     background: Floats
+    digest: Floats
+    """[readings, 2]: the digest's two sides, shared out among its sources. All 0 without one."""
 
 
 def record(
     claim: str, asked: dt.date | None, changing: float, readings: Sequence[Reading]
 ) -> Record:
     timely = timeliness(claim, asked, changing, readings)
-    *strongest, snippets = np.array([_background(r) for r in readings]).T
+    force = in_force(asked, changing, readings, timely)
+    stands = standing(readings, force)
+    partly, relays, unfit, snippets = np.array([_background(r) for r in readings]).T
+    # That one source confirms only a part says little, where another speaks to the whole.
+    background = [partly.max() * (1 - stands.max()), relays.max(), unfit.max(), snippets.mean()]
     return Record(
         readings,
         timely,
-        standing(asked, changing, readings, timely),
+        force,
+        stands,
         np.array([signals(r) for r in readings], np.float32),
-        np.array([*np.max(strongest, axis=1), snippets.mean()], np.float32),
+        np.array(background, np.float32),
+        np.zeros_like(stands),
     )
 
 
 def signals(reading: Reading) -> list[float]:
     """Reasons to heed a reading. More of any of them never makes it count for less."""
     sound = logit(np.clip(reading.sound, 0.02, 0.98)) / 2
-    repute, snippet = REPUTE[reading.reliability], reading.excerpt.is_cut
+    repute, snippet = REPUTE[reading.reliability], reading.excerpt.is_snippet
     return [sound, repute, -snippet, snippet * repute]
 
 
@@ -60,7 +71,7 @@ def _background(reading: Reading) -> list[float]:
     """What is in neither rationale: a part confirmed, a rumour, an unfit site, an unread page."""
     supports, partly, _, relays, _ = reading.stances
     unfit = (supports + relays) * (reading.reliability in UNFIT)
-    return [partly, relays, unfit, reading.excerpt.is_cut]
+    return [partly, relays, unfit, reading.excerpt.is_snippet]
 
 
 class Weighed(NamedTuple):
@@ -84,15 +95,23 @@ class Defence(nn.Module):
         self.lean = nn.Linear(BACKGROUND, 1)
         self.mixed = nn.Linear(BACKGROUND + 1, 1)
 
-    def forward(self, standing: Tensor, signals: Tensor, background: Tensor) -> Weighed:
+    def forward(
+        self, standing: Tensor, signals: Tensor, background: Tensor, digest: Tensor
+    ) -> Weighed:
         heed = functional.linear(signals, functional.softplus(self.heed.weight), self.heed.bias)
         strengths = standing * heed.sigmoid()
         rationales = functional.pad(strengths, (0, 0, 0, TOP_K)).topk(TOP_K, dim=1).values
-        scales = torch.stack([rationales, (rationales / _FAINT).log1p() / 4], dim=1)
+        together = (digest * heed.sigmoid()).sum(1, keepdim=True)
+        share = _DIGEST_SHARE * together.any(dim=2)[..., None, None] * torch.eye(TOP_K, 1)
+        scales = _scales(rationales).lerp(_scales(together), share)
         false, true = (scales * functional.softplus(self.ranks)).sum((1, 2)).split(1, dim=1)
         lean = true - false + self.lean(background)
         half = self.mixed(torch.cat([background, false.minimum(true)], dim=1))
         return Weighed(strengths, torch.cat([-lean / 2, half, lean / 2], dim=1))
+
+
+def _scales(strengths: Tensor) -> Tensor:
+    return torch.stack([strengths, (strengths / _FAINT).log1p() / 4], dim=1)
 
 
 def batch(records: Sequence[Record]) -> list[Tensor]:
@@ -101,4 +120,5 @@ def batch(records: Sequence[Record]) -> list[Tensor]:
         pad_sequence([torch.tensor(r.standing) for r in records], batch_first=True),
         pad_sequence([torch.tensor(r.signals) for r in records], batch_first=True),
         torch.tensor(np.stack([r.background for r in records])),
+        pad_sequence([torch.tensor(r.digest) for r in records], batch_first=True),
     ]

@@ -76,5 +76,12 @@ def rationales(record: Record, strengths: Floats) -> list[list[Reading]]:
 def decided(probabilities: Floats, refuted: bool, supported: bool, thresholds: Floats) -> Verdict:
     best = int(probabilities.argmax())
     grounded = (refuted, refuted and supported, supported)[best]
-    sure = probabilities[best] >= thresholds[best]
+    sure = sureness(probabilities) >= thresholds[best]
     return CLASSES[best] if grounded and sure else Verdict.UNVERIFIED
+
+
+def sureness(probabilities: Floats) -> float:
+    """Of the likeliest class. True or false is held against the other, which would be backwards;
+    a chance of half only makes it Mostly True or Mostly False."""
+    false, half, true = probabilities.tolist()
+    return float(half if half > max(false, true) else max(false, true) / (false + true))

@@ -46,20 +46,27 @@ def timeliness(
     return np.array([timely(reading) for reading in readings], np.float32)
 
 
-def standing(
+def in_force(
     asked: dt.date | None, changing: float, readings: Sequence[Reading], timely: Floats
 ) -> Floats:
-    """[readings, 2]: each side's stance, less what time and repetition take from it."""
-    found: Floats = np.array([r.stances[list(SIDES)] for r in readings]) * timely[:, None]
+    """[readings, 2]: the share of each side's stance that time, satire and later reports leave."""
     satire = [reading for reading in readings if reading.reliability is Reliability.SATIRE]
-    found[[any(same_source(reading, joke) for joke in satire) for reading in readings]] = 0
-    fit = np.array([r.sound * (r.reliability not in UNFIT) for r in readings], np.float32)
-    credible = found * fit[:, None]
+    serious = [not any(same_source(reading, joke) for joke in satire) for reading in readings]
+    current = (timely * serious)[:, None]
+    credible = _sides(readings) * current * credibility(readings)[:, None]
     later = np.array([[_outranks(b, a, asked, changing) for b in readings] for a in readings])
     overtaken = (later[:, :, None] * credible[None, :, ::-1]).max(1)
-    found *= 1 - overtaken
-    # Of one story, or one site, only the best telling counts.
-    order = np.argsort(-found * (0.5 + fit[:, None]), axis=0, kind="stable")
+    return np.array(current * (1 - overtaken), np.float32)
+
+
+def credibility(readings: Sequence[Reading]) -> Floats:
+    return np.array([r.sound * (r.reliability not in UNFIT) for r in readings], np.float32)
+
+
+def standing(readings: Sequence[Reading], force: Floats) -> Floats:
+    """[readings, 2]: each side's stance in force. A story, or a site, counts once, at its best."""
+    found = _sides(readings) * force
+    order = np.argsort(-found * (0.5 + credibility(readings)[:, None]), axis=0, kind="stable")
     for side, ranked in enumerate(order.T):
         for place, index in enumerate(ranked):
             if any(same_source(readings[index], readings[other]) for other in ranked[:place]):
@@ -70,6 +77,10 @@ def standing(
 def same_source(one: Reading, other: Reading) -> bool:
     site = one.excerpt.site
     return bool(site and site == other.excerpt.site) or bool(one.vector @ other.vector >= COPY)
+
+
+def _sides(readings: Sequence[Reading]) -> Floats:
+    return np.array([reading.stances[list(SIDES)] for reading in readings])
 
 
 def _outranks(new: Reading, old: Reading, asked: dt.date | None, changing: float) -> float:

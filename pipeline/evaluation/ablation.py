@@ -26,11 +26,14 @@ _Change = Callable[[Record], Record]
 
 def _one_side(keep: Sequence[int]) -> _Change:
     mask = np.array(keep, np.float32)
-    return lambda r: replace(r, standing=r.standing * mask, background=0 * r.background)
+    return lambda r: replace(
+        r, standing=r.standing * mask, background=0 * r.background, digest=r.digest * mask
+    )
 
 
 _CHANGES: dict[str, _Change] = {
     "As shipped": lambda record: record,
+    "Without the digest": lambda r: replace(r, digest=0 * r.digest),
     "Without the weights of sources": lambda r: replace(r, signals=0 * r.signals),
     "Only the case for true": _one_side([0, 1]),
     "Only the case for false": _one_side([1, 0]),

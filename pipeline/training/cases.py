@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from pipeline.defense.digest import digested
 from pipeline.defense.extraction import Record, record
 from pipeline.defense.kinds import claim_kind
 from pipeline.defense.parts import hypothesis
@@ -65,4 +66,5 @@ def recorded(example: Example, models: Models) -> Record | None:
     readings = read(text, example.reports, models)
     if not any(reading.bears for reading in readings):
         return None
-    return record(text, example.claim.date, claim_kind(text, models).changing, readings)
+    found = record(text, example.claim.date, claim_kind(text, models).changing, readings)
+    return digested(text, found, models)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.defense.opinion import Opinion
+from pipeline.defense.opinion import Opinion, sureness
 from pipeline.models.memo import Floats
 from pipeline.training.cases import Case
 from pipeline.training.metrics import FALSE, HALF, NEITHER, TRUE, coded
@@ -24,10 +24,13 @@ class Outcome(NamedTuple):
 
 AIMS = {
     "written": Outcome(0.8, 0.03, 0.8, 0.1),
-    "everyday": Outcome(0.5, 0.07, 0.45, 0.2),
+    "everyday": Outcome(0.54, 0.07, 0.5, 0.2),
     "multifc": Outcome(0.35, 0.05, 0.2, 0.2),
 }
-"""The least to answer and uphold, and the most to swap and overreach."""
+"""The least to answer and uphold, and the most to swap and overreach.
+
+On everyday claims, the first two are what the plain reader is known to answer and uphold.
+"""
 _MORE_IS_BETTER = np.array([1, -1, 1, -1])
 
 
@@ -44,7 +47,7 @@ def thresholds(cases: Sequence[Case], unseen: Sequence[Opinion]) -> Floats:
 
 def outcomes(cases: Sequence[Case], unseen: Sequence[Opinion], tried: Floats) -> dict[str, Outcome]:
     gold, best = coded([c.example.verdict for c in cases]), coded([o.verdict for o in unseen])
-    sure = np.array([opinion.probabilities for opinion in unseen]).max(1)
+    sure = np.array([sureness(opinion.probabilities) for opinion in unseen])
     verdicts = np.where(sure >= tried[best], best, NEITHER)
     sources = np.array([case.source for case in cases])
     weights = np.array([case.weight for case in cases])
