@@ -5,11 +5,12 @@ from textwrap import shorten
 
 from pipeline.exfake.labels import BRIEF, rated
 from pipeline.exfake.statements import gist
-from pipeline.types import Match, Relation
+from pipeline.types import Match, Relation, Verdict
 
 USEFUL = 0.3
 """A fact-check less likely than this to be the claim would distract, unless plainly alike."""
 _MOST = 2
+_DENIED = {Verdict.TRUE: Verdict.FALSE, Verdict.FALSE: Verdict.TRUE}
 
 
 def near(matches: Sequence[Match]) -> list[Match]:
@@ -67,4 +68,7 @@ def _differ(one: Match, other: Match) -> bool:
     if not (ours.rating and theirs.rating):
         # "Misleading" and "Missing context" are two houses' words, and no quarrel.
         return bool(ours.rating or theirs.rating)
-    return ours.rating.verdict is not theirs.rating.verdict
+    verdict = ours.rating.verdict
+    if (one.relation is Relation.DENIES) != (other.relation is Relation.DENIES):
+        verdict = _DENIED.get(verdict, verdict)
+    return verdict is not theirs.rating.verdict

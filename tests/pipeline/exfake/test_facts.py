@@ -6,7 +6,7 @@ import pytest
 from pipeline.exfake.facts import explained, fact_score, match, ruling
 from pipeline.exfake.near import near, summary
 from pipeline.exfake.verifier import relation_of
-from pipeline.types import Claim, FactCheck, Rating, Relation, Verdict
+from pipeline.types import Claim, FactCheck, Match, Rating, Relation, Verdict
 
 THEN = dt.date(2019, 5, 3)
 
@@ -209,6 +209,15 @@ def test_conflicting_rulings_settle_nothing_unless_the_date_picks_one(models):
     ruled, matches, note = decided(dated, [BRIDGE, later], models)
     assert (ruled.rating, matches[0].check) == (Rating.TRUE, later)
     assert "False on 3 May 2019" in note
+
+
+@pytest.mark.parametrize(
+    ("rating", "differs"), [(Rating.TRUE, False), (Rating.HALF_TRUE, True), (Rating.FALSE, True)]
+)
+def test_a_ruling_on_the_opposite_statement_agrees_where_its_rating_is_opposite(rating, differs):
+    settling = Match(check("The bridge is safe.", Rating.FALSE), Relation.SAME, 1, settles=True)
+    opposite = Match(check("The bridge is not safe.", rating), Relation.DENIES, 1, opposed=True)
+    assert near([settling, opposite]) == [opposite] * differs
 
 
 def test_i_means_the_speaker(models):
