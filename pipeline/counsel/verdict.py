@@ -17,7 +17,7 @@ from pipeline.defense.estimate import (
     named,
     why_not,
 )
-from pipeline.defense.extraction import TOP_K, Record, batch, record
+from pipeline.defense.extraction import TOP_K, Record, record
 from pipeline.defense.kinds import claim_kind
 from pipeline.defense.opinion import FILE, classifier, rationales
 from pipeline.defense.prose import briefs, with_prose
@@ -89,8 +89,12 @@ def counselled(
 
 @torch.inference_mode()
 def _cases(whole: Record, quoted: list[Reading], models: Models) -> list[_Case]:
-    """Against and for, weighed by the built-in judge's extractor."""
-    strengths = classifier(models.trained(FILE)).defence(*batch([whole])).strengths[0].numpy()
+    """Against and for, weighed by the built-in judge's extractor.
+
+    Its two sides have scales of their own. To compare them, a source weighs the same on either.
+    """
+    heed = classifier(models.trained(FILE)).defence.attention(torch.tensor(whole.signals)).numpy()
+    strengths = whole.standing * heed.mean(axis=1, keepdims=True)
     weights = np.sort(strengths, axis=0)[-TOP_K:].sum(0)
     return [
         # Of one story only the best telling stands, which may not be the one that was quoted.

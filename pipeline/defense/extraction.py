@@ -95,13 +95,18 @@ class Defence(nn.Module):
         self.lean = nn.Linear(BACKGROUND, 1)
         self.mixed = nn.Linear(BACKGROUND + 1, 1)
 
+    def attention(self, signals: Tensor) -> Tensor:
+        """Each source's weight, 0-1, as a witness for false and for true."""
+        weight = functional.softplus(self.heed.weight)
+        return functional.linear(signals, weight, self.heed.bias).sigmoid()
+
     def forward(
         self, standing: Tensor, signals: Tensor, background: Tensor, digest: Tensor
     ) -> Weighed:
-        heed = functional.linear(signals, functional.softplus(self.heed.weight), self.heed.bias)
-        strengths = standing * heed.sigmoid()
+        heed = self.attention(signals)
+        strengths = standing * heed
         rationales = functional.pad(strengths, (0, 0, 0, TOP_K)).topk(TOP_K, dim=1).values
-        together = (digest * heed.sigmoid()).sum(1, keepdim=True)
+        together = (digest * heed).sum(1, keepdim=True)
         share = _DIGEST_SHARE * together.any(dim=2)[..., None, None] * torch.eye(TOP_K, 1)
         scales = _scales(rationales).lerp(_scales(together), share)
         false, true = (scales * functional.softplus(self.ranks)).sum((1, 2)).split(1, dim=1)

@@ -95,9 +95,12 @@ def test_old_news_confirms_nothing_about_today(hear):
     assert (old, new) == (Verdict.UNVERIFIED, Verdict.TRUE)
 
 
-def test_a_better_source_counts_though_the_model_passes_over_it(hear):
-    reports = report(SIGNED), report(VETOED, "reuters.com")
-    assert hear(believing("true", SIGNED), *reports).verdict is Verdict.UNVERIFIED
+@pytest.mark.parametrize(
+    ("said", "quoted", "better"), [("true", SIGNED, VETOED), ("false", VETOED, SIGNED)]
+)
+def test_a_better_source_counts_though_the_model_passes_over_it(hear, said, quoted, better):
+    reports = report(quoted), report(better, "reuters.com")
+    assert hear(believing(said, quoted), *reports).verdict is Verdict.UNVERIFIED
 
 
 def test_the_page_that_made_the_claim_is_not_given(models):
