@@ -6,12 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from ddgs.engines import ENGINES
+from ddgs.engines.bing_news import BingNews
+from ddgs.engines.duckduckgo import Duckduckgo
+from ddgs.engines.mojeek import Mojeek
+from ddgs.engines.yahoo_news import YahooNews
 
 from pipeline.sources.ddgs import Ddgs
 from tests.fakeweb import FakeWeb
 
 CLAIM = "Bus fares doubled."
-KEPT = {"text": ("duckduckgo", "mojeek"), "news": ("yahoo", "bing")}
+# By class, since the library turns its engines on and off from one release to the next.
+KEPT = {"text": (Duckduckgo, Mojeek), "news": (YahooNews, BingNews)}
 MOJEEK = "".join(
     f'<ul class="results"><li><h2><a href="https://news.example/{n}">Fares</a></h2>'
     '<p class="s">Fares doubled.</p></li></ul>'
@@ -32,8 +37,8 @@ async def web(monkeypatch):
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
     async with FakeWeb() as web:
-        for kind, names in KEPT.items():
-            monkeypatch.setitem(ENGINES, kind, {name: ENGINES[kind][name] for name in names})
+        for kind, engines in KEPT.items():
+            monkeypatch.setitem(ENGINES, kind, {engine.name: engine for engine in engines})
             for name, engine in ENGINES[kind].items():
                 monkeypatch.setattr(engine, "search_url", f"{web.url}/{name}")
                 monkeypatch.setattr(engine, "search_method", "GET")
@@ -70,3 +75,10 @@ async def test_no_engine_is_asked_once_there_are_enough_results(web, search, mon
     web.serve("/mojeek", MOJEEK)
     assert len(await search(CLAIM)) == 6
     assert len(web.asked("/mojeek")) == 1
+
+
+async def test_an_engine_that_the_library_has_dropped_is_passed_over(web, search, monkeypatch):
+    monkeypatch.delitem(ENGINES["text"], "mojeek")
+    web.serve("/bing", BING)
+    assert len(await search(CLAIM)) == 1
+    assert len(web.asked("/duckduckgo")) == 1
