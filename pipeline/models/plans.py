@@ -49,12 +49,16 @@ class Plan:
         """Its layers are too narrow to share out, so each core takes a sequence of its own."""
         return self.model in (EMBEDDER, FOREIGN_EMBEDDER, RERANKER)
 
-    @cached_property
+    @property
     def folder(self) -> Path:
         """It exists only once it is whole."""
+        return CONVERSIONS / self._name
+
+    @cached_property
+    def _name(self) -> str:
         known = f"{_FORMAT} {REVISIONS.get(self.model)} {replace(self, tuning=None)}".encode()
         digest = hashlib.sha256(known + (self.tuning.read_bytes() if self.tuning else b""))
-        return CONVERSIONS / f"{self.model.replace('/', '--')}-{digest.hexdigest()[:16]}"
+        return f"{self.model.replace('/', '--')}-{digest.hexdigest()[:16]}"
 
 
 def embedder(model: str) -> Plan:
