@@ -46,7 +46,7 @@ def claims(models):
         "Northfield doubled its fines. It also shut two clinics.",
         'Says Gov. Hale "raised tuition 40 percent. Crime went up too."',
         "They found asbestos in Northfield's town hall.",
-        "The ruling in ACME ET AL., v. Ruiz was a setback for landlords.",
+        "The ruling in NASA ET AL., v. Ruiz was a setback for landlords.",
     ],
 )
 def test_a_plain_statement_passes_through_whole(text, models):
