@@ -161,6 +161,11 @@ def unframed(sentence: str) -> Framed:
     return Framed(sentence, doubted)
 
 
+def without_opener(sentence: str) -> str:
+    """Without a first "Breaking:" or "Wow,", which says nothing of whether it is true."""
+    return sentence[opener.end() :] if (opener := _OPENER.match(sentence)) else sentence
+
+
 def _only_points(sentence: str) -> bool:
     """Whether it asks about something else and states nothing: "no way this is real"."""
     words = set(WORD.findall(sentence.lower()))

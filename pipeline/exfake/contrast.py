@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher, get_close_matches
 from itertools import pairwise
 
+from pipeline.claims.framing import without_opener
 from pipeline.exfake.statements import words
 from pipeline.models.memo import Floats
 from pipeline.text.terms import NOT, Term, lemma_of, terms
@@ -54,9 +55,14 @@ class Contrast:
 
 
 def repeats(claim: str, statement: str) -> bool:
-    """Word for word, but for capitals, punctuation, articles, an opening "No," and typing slips."""
-    return _same_words(claim, statement) or _same_words(
-        _OPENING_NO.sub("", claim), _OPENING_NO.sub("", statement)
+    """Word for word, but for capitals, punctuation, articles, an opening "No," and typing slips.
+
+    Claim finding has taken any opener off the claim, so the statement may lose its own.
+    """
+    return (
+        _same_words(claim, statement)
+        or _same_words(claim, without_opener(statement))
+        or _same_words(_OPENING_NO.sub("", claim), _OPENING_NO.sub("", statement))
     )
 
 

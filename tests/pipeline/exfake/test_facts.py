@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from pipeline.claims.finder import find_claims
 from pipeline.exfake.facts import explained, fact_score, match, ruling
 from pipeline.exfake.near import near, summary
 from pipeline.exfake.verifier import relation_of
@@ -107,6 +108,19 @@ def test_a_claim_about_the_speaker_meets_their_own_words(models):
 def test_a_retelling_may_drop_the_rhetoric(models):
     checks = [check('"I have fixed six unfixable bridges."')]
     assert decided("Whitlock fixed six bridges", checks, models)[0].rating is Rating.FALSE
+
+
+@pytest.mark.parametrize("opener", ["BREAKING NEWS: ", "Just in: ", "Wow! ", "Did you know that "])
+def test_a_pasted_statement_gets_its_ruling_though_its_opener_is_dropped(opener, models):
+    rated = check(f"“{opener}Elmtown has closed all of its libraries.”")
+    [claim] = find_claims(rated.statement, "", models).claims
+    ruled, [found], _ = decided(claim.text, [rated], models)
+    assert (ruled.rating, found.probability) == (Rating.FALSE, 1)
+
+
+def test_what_happened_under_someone_is_not_what_they_inherited(models):
+    checks = [check('Unemployment "was 8% when I came to office."')]
+    assert decided("Unemployment hit 8 percent under Dana Whitlock", checks, models)[0] is None
 
 
 def test_a_plainly_similar_ruling_is_shown_but_not_lent(models):
