@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 NEUTRAL = 50.0
 """The score of a module that has nothing to go on."""
+SNIPPET_GAP = " … "
+"""What stands between several search snippets of one page, in a report's text."""
 
 
 class Verdict(StrEnum):

@@ -34,11 +34,12 @@ def digested(claim: str, record: Record, models: Models) -> Record:
 def _taken(readings: Sequence[Reading], force: Floats) -> dict[tuple[int, int], float]:
     """The worth of each sentence that is taken, by its reading's position and its own."""
     worths: dict[tuple[int, int], float] = {}
-    trusted = credibility(readings) * force.min(axis=1) >= _CREDIBLE
+    trusted = credibility(readings)[:, None] * force >= _CREDIBLE
     for number, reading in enumerate(readings):
         # Cut from its page, a rumour or a joke would read as the page's own word.
-        vouches = reading.leaning is not Stance.RELAYS
-        if trusted[number] and vouches and not reading.excerpt.is_snippet:
+        if reading.leaning is Stance.RELAYS or reading.excerpt.is_snippet:
+            continue
+        if trusted[number, SIDES.index(reading.leaning)]:
             kept = reading.excerpt.kept
             proof = reading.proof[1 : len(kept) + 1]
             bearing = 1 - reading.stances[Stance.UNRELATED] - reading.stances[Stance.RELAYS]

@@ -25,6 +25,7 @@ EVEN = np.full(3, 1 / 3, np.float32)
 _READ_FOR_A_PART = 2
 JOKE = 0.8
 _SOUND = 0.5
+_MAYBE_HALF = 0.25
 SURE_OF_TRUTH = np.array([0, 50, 100])
 """The confidence that false, half and true each stand for."""
 
@@ -93,7 +94,8 @@ def estimate(
 
 def _with_parts(whole: Opinion, pieces: list[str], weigh: Callable[[str], Opinion]) -> Opinion:
     """ "A and B" is true where both hold, and half true where one holds and the other fails."""
-    if whole.verdict is Verdict.TRUE or not pieces:
+    _, half, _ = whole.probabilities
+    if not pieces or (whole.verdict is Verdict.TRUE and half < _MAYBE_HALF):
         return whole
     each = [weigh(piece) for piece in pieces]
     held, failed = ([o for o in each if o.verdict is v] for v in (Verdict.TRUE, Verdict.FALSE))

@@ -14,7 +14,7 @@ from pipeline.text.dates import years
 from pipeline.text.layout import Sentence, is_finished, sentences
 from pipeline.text.plain import plain
 from pipeline.text.quantities import in_units_of
-from pipeline.types import Line, Report, site_of
+from pipeline.types import SNIPPET_GAP, Line, Report, site_of
 
 SHORT = 480
 """Characters. A report no longer than this is one passage."""
@@ -55,7 +55,10 @@ class Excerpt:
 
     @property
     def is_snippet(self) -> bool:
-        """The report is short and has half sentences, as a search engine's result does."""
+        """The report is a search engine's result, short and with half sentences, or several."""
+        pieces = self.report.text.split(SNIPPET_GAP)
+        if len(pieces) > 1 and max(map(len, pieces)) <= SHORT:
+            return True
         return _is_short(self.sentences) and any(s.cut_start or s.cut_end for s in self.sentences)
 
     def within(self, size: int, also: Sequence[int] = ()) -> "Excerpt":

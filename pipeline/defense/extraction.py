@@ -47,8 +47,9 @@ def record(
     force = in_force(asked, changing, readings, timely)
     stands = standing(readings, force)
     partly, relays, unfit, snippets = np.array([_background(r) for r in readings]).T
-    # That one source confirms only a part says little, where another speaks to the whole.
-    background = [partly.max() * (1 - stands.max()), relays.max(), unfit.max(), snippets.mean()]
+    # That one source confirms only a part says little, where a fit one speaks to the whole.
+    whole = stands[[reading.reliability not in UNFIT for reading in readings]].max(initial=0)
+    background = [partly.max() * (1 - whole), relays.max(), unfit.max(), snippets.mean()]
     return Record(
         readings,
         timely,
@@ -107,8 +108,12 @@ class Defence(nn.Module):
         strengths = standing * heed
         rationales = functional.pad(strengths, (0, 0, 0, TOP_K)).topk(TOP_K, dim=1).values
         together = (digest * heed).sum(1, keepdim=True)
-        share = _DIGEST_SHARE * together.any(dim=2)[..., None, None] * torch.eye(TOP_K, 1)
-        scales = _scales(rationales).lerp(_scales(together), share)
+        strongest = torch.eye(TOP_K, 1)
+        share = _DIGEST_SHARE * together.any(dim=2)[..., None, None] * strongest
+        # The digest cannot speak for a source that it left out.
+        left_out = (strengths * ~digest.any(dim=2, keepdim=True)).amax(1, keepdim=True)
+        blended = _scales(rationales).lerp(_scales(together), share)
+        scales = blended.maximum(_scales(left_out * strongest))
         false, true = (scales * functional.softplus(self.ranks)).sum((1, 2)).split(1, dim=1)
         lean = true - false + self.lean(background)
         half = self.mixed(torch.cat([background, false.minimum(true)], dim=1))

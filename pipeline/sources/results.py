@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from pipeline.claims.links import canonical
 from pipeline.sources.fields import is_on
 from pipeline.sources.walls import is_notice
-from pipeline.types import Report, site_of
+from pipeline.types import SNIPPET_GAP, Report, site_of
 
 _DAMPING = 10
 """Reciprocal rank fusion's constant. The usual 60 is for far longer lists than ten."""
@@ -52,7 +52,7 @@ def _merged(results: Sequence[Report]) -> Report:
     whole = [text for text in texts if not any(text in other for other in texts if other != text)]
     # One line, by which a snippet is told from a page later. The ellipsis marks the gap.
     return Report(
-        " … ".join(whole[:_SNIPPETS]),
+        SNIPPET_GAP.join(whole[:_SNIPPETS]),
         canonical(results[0].url or ""),
         next((result.title for result in results if result.title), None),
         next((result.date for result in results if result.date), None),

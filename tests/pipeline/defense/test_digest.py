@@ -1,12 +1,16 @@
 import datetime as dt
+from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 from pipeline.defense.digest import digested
-from pipeline.defense.extraction import record
+from pipeline.defense.extraction import Defence, batch, record
 from pipeline.defense.opinion import decided
 from pipeline.defense.readings import read
+from pipeline.models import Stance
+from pipeline.sources.results import fused
 from pipeline.types import Report, Verdict
 
 TODAY = dt.date(2026, 5, 20)
@@ -47,6 +51,39 @@ def test_what_could_not_carry_a_verdict_stays_out(models, unfit):
     assert not found[unfit].any()
     assert found[sound] == pytest.approx(digest(models, CLAIM, sound)[sound])
     assert not digest(models, CLAIM, unfit)[unfit].any()
+
+
+def test_several_snippets_of_one_page_are_still_snippets(models):
+    filler = "Drivers in the valley were asked to allow more time for their journeys. " * 4
+    texts = f"{filler}The Corrow bridge is open today and", f"{filler}The ferry will sail at"
+    [page] = fused([Report(text, "https://b.test/", date=TODAY)] for text in texts)
+    assert not digest(models, CLAIM, page)[page].any()
+
+
+def test_a_later_report_that_agrees_leaves_the_earlier_one_in(models):
+    earlier = Report("Brandt Steel built the Corrow bridge.", "https://a.test/", date=TODAY)
+    text = "Drivers cross the Corrow on a bridge that was built by Brandt Steel of Thornby."
+    later = Report(text, "https://b.test/", date=TODAY + dt.timedelta(300))
+    assert digest(models, "Brandt Steel built the Corrow bridge.", earlier, later)[earlier][1] > 0.2
+
+
+def test_the_digest_takes_nothing_from_a_source_that_it_left_out(models):
+    snippet = Report("... the Corrow bridge is open today ...", "https://reuters.com/", date=TODAY)
+    readings = read(CLAIM, [Report(SHUT, "https://a.test/", date=TODAY), snippet], models)
+    alone = record(CLAIM, TODAY, 0.0, readings)
+    # A digest that only repeats the page's own reading.
+    pages = np.array([[not reading.excerpt.is_snippet] for reading in readings])
+    repeated = replace(alone, digest=alone.standing * pages)
+    before, after = Defence()(*batch([alone, repeated])).logits
+    assert alone.standing.max(0).min() > 0.5
+    assert torch.allclose(before, after, atol=0.01)
+
+
+def test_a_social_post_does_not_drown_a_report_that_confirms_only_part(models):
+    page, post = (Report(SHUT, url, date=TODAY) for url in ("https://a.test/", "https://x.com/p"))
+    [report], [social] = (read(CLAIM, [each], models) for each in (page, post))
+    partly = replace(report, stances=np.eye(len(Stance), dtype=np.float32)[Stance.PARTLY])
+    assert record(CLAIM, TODAY, 0.0, [partly, social]).background[0] == 1
 
 
 @pytest.mark.parametrize(
