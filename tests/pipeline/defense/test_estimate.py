@@ -3,8 +3,11 @@
 import datetime as dt
 import textwrap
 
+import numpy as np
 import pytest
 
+from pipeline.defense.estimate import _with_parts
+from pipeline.defense.opinion import Opinion
 from pipeline.judge import judge
 from pipeline.types import NEUTRAL, Claim, Evidence, Rating, Report, Verdict
 
@@ -142,6 +145,16 @@ def test_an_old_report_does_not_confirm_today(models):
     old = judged(models, claim, aged(text, 400))
     assert (old.verdict, old.whats_true) == (Verdict.UNVERIFIED, ())
     assert "too old" in old.note
+
+
+@pytest.mark.parametrize(("half", "verdict"), [(0.05, Verdict.TRUE), (0.45, Verdict.HALF)])
+def test_a_true_claim_that_may_be_half_true_is_judged_in_parts(half, verdict):
+    whole = Opinion(Verdict.TRUE, np.array([0.03, half, 0.97 - half]), [], ["for it all"])
+    parts = {
+        "A": Opinion(Verdict.TRUE, np.array([0.05, 0.05, 0.9]), [], ["for A"]),
+        "B": Opinion(Verdict.FALSE, np.array([0.9, 0.05, 0.05]), ["against B"], []),
+    }
+    assert _with_parts(whole, [*parts], parts.get).verdict is verdict
 
 
 def test_a_joke_gets_no_verdict(models):
