@@ -59,11 +59,12 @@ def repeats(claim: str, statement: str) -> bool:
 
     Claim finding has taken any opener off the claim, so the statement may lose its own.
     """
-    return (
-        _same_words(claim, statement)
-        or _same_words(claim, without_opener(statement))
-        or _same_words(_OPENING_NO.sub("", claim), _OPENING_NO.sub("", statement))
-    )
+    wordings = {
+        (claim, statement),
+        (claim, without_opener(statement)),
+        (_OPENING_NO.sub("", claim), _OPENING_NO.sub("", statement)),
+    }
+    return any(_same_words(*pair) for pair in wordings)
 
 
 def _same_words(claim: str, statement: str) -> bool:
