@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 WEIGHTS = (
-    *("claims", "clauses", "accusations", "followups", "matching"),
-    *("sites", "kinds", "reader", "defense", "decision"),
+    *("claims", "clauses", "accusations", "followups", "sites"),
+    *("kinds", "reader", "matching", "defense", "decision"),
 )
+"""In the order of training: each is fitted on what those before it make of the data."""
 MEASURES = (
     *("claims", "accusations", "followups", "matching", "source", "replay"),
     *("reader", "judge", "histories", "others", "ablations", "writers"),

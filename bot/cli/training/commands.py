@@ -11,7 +11,7 @@ from pathlib import Path
 
 import aiohttp
 
-from bot.cli.training import counsel, exfake
+from bot.cli.training import arguments, counsel, exfake
 from bot.settings import Secrets, Settings, load
 from pipeline.defense.sites import RATINGS
 from pipeline.defense.writers import OpenAIWriter, WriterError, build_writer
@@ -49,34 +49,41 @@ def run_train(args: argparse.Namespace) -> int:
     for shipped in WEIGHTS.glob("*.safetensors"):
         if not (args.out / shipped.name).exists():
             shutil.copy(shipped, args.out)
-    models = _models(args, settings, args.out)
     if args.sayings:
+        models = _models(args, settings, args.out)
         weight = exfake.train_entity(args.sayings, args.data, args.out, models)
         print(f"Ex-Entity's weight is {weight:.2f}, in {args.out}.")
         return 0
-    if "claims" in args.only:
-        train_worthiness(args.data, args.out, models)
-    if "clauses" in args.only:
-        clauses.train(args.data, args.out, models)
-    if "accusations" in args.only:
-        accusations.train(args.data, args.out, models)
-    if "followups" in args.only:
-        print(followups.train(args.out, models))
-    if "matching" in args.only:
-        exfake.train(args.data, args.out, models)
-    if "sites" in args.only:
-        write_ratings(args.data, args.out / RATINGS.name)
-    if "kinds" in args.only:
-        print(kinds.train(args.data, args.out, models))
-    if "reader" in args.only:
-        reader.train(list(lessons(args.data, models, args.seed)), models, args.out, args.seed)
-    if "defense" in args.only:
-        cases = study(args.data, models, args.seed)
-        print(classifier.train(cases, args.data, args.out, models, args.seed))
-    if "decision" in args.only:
-        decision.train([exfake.replay_rows(args.data, models)], args.out)
+    for part in sorted(set(args.only), key=arguments.WEIGHTS.index):
+        print(f"Training {part}.", file=sys.stderr)
+        # Loaded anew, or a later part would be fitted on the weights that an earlier one replaced.
+        _train(part, args.data, args.out, _models(args, settings, args.out), args.seed)
     print(f"Weights are in {args.out}. Measure them with `eval --weights`.", file=sys.stderr)
     return 0
+
+
+def _train(part: str, data: Path, out: Path, models: Models, seed: int) -> None:
+    match part:
+        case "claims":
+            train_worthiness(data, out, models)
+        case "clauses":
+            clauses.train(data, out, models)
+        case "accusations":
+            accusations.train(data, out, models)
+        case "followups":
+            print(followups.train(out, models))
+        case "sites":
+            write_ratings(data, out / RATINGS.name)
+        case "kinds":
+            print(kinds.train(data, out, models))
+        case "reader":
+            reader.train(list(lessons(data, models, seed)), models, out, seed)
+        case "matching":
+            exfake.train(data, out, models)
+        case "defense":
+            print(classifier.train(study(data, models, seed), data, out, models, seed))
+        case "decision":
+            decision.train([exfake.replay_rows(data, models)], out)
 
 
 def run_eval(args: argparse.Namespace) -> int:
