@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import shutil
 from collections.abc import Callable, Sequence
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
@@ -108,12 +109,17 @@ def _feed(layer: Any, x: Tensor, attended: Tensor) -> Tensor:
 
 
 def train(lessons: Sequence[Lesson], models: Models, out: Path, seed: int = 0) -> None:
-    """One pass over all the lessons, then one over the kinds that are too rare to learn in one."""
-    first = out / f"first-pass-{_digest(lessons)}.pt"
-    if not first.exists():
-        tune(lessons, models, first, seed)
-    tune(revision(lessons, seed), models, out / READER_FILE, seed, start=first)
-    first.unlink()
+    """One pass over all the lessons, then one over the kinds that are too rare to learn in one.
+
+    Each stays in `out`, so that a run which is stopped at a later step does not repeat it.
+    """
+    start = None
+    for number, taught in enumerate((lessons, revision(lessons, seed)), 1):
+        tuning = out / f"reader-pass-{number}-{seed}-{_digest(lessons)}"
+        if not tuning.exists():
+            tune(taught, models, tuning, seed, start)
+        start = tuning
+    shutil.copy(tuning, out / READER_FILE)
 
 
 def _digest(lessons: Sequence[Lesson]) -> str:

@@ -53,3 +53,18 @@ def test_no_claim_has_two_uses(shared):
     ):
         ids = [{row["id"] for row in rows(use)} for use in Use]
         assert ids[0] and ids[1] and sum(map(len, ids)) == len(set.union(*ids))
+
+
+def test_a_rerun_repeats_no_finished_pass(tmp_path, monkeypatch):
+    trap = Lesson(PAIR, Stance.RELAYS, False, (1,), written=True)
+    runs = []
+
+    def tune(lessons, models, out, seed, start):
+        runs.append(lessons)
+        out.write_bytes((start.read_bytes() if start else b"") + b"pass ")
+
+    monkeypatch.setattr(reader, "tune", tune)
+    for _ in range(2):
+        reader.train([trap], None, tmp_path)
+    assert runs == [[trap], [trap, trap]]
+    assert (tmp_path / READER_FILE).read_bytes() == b"pass " * 2
