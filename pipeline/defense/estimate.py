@@ -142,7 +142,7 @@ def _guess(
 ) -> Probabilities:
     """With no verdict, the best guess also heeds how claims worded like this one were rated."""
     tensors = classifier(models.trained(FILE)).tensors
-    inputs = np.concatenate([np.log(evidence), prior(wording(claim, reports, models), tensors)])
+    inputs = np.concatenate([np.log(evidence), prior(wording(claim, reports, models), models)])
     return named(softmax(tensors["guess.weight"] @ inputs + tensors["guess.bias"]))
 
 

@@ -18,7 +18,7 @@ from pipeline.defense.standing import SIDES, UNFIT
 from pipeline.models.memo import Floats
 from pipeline.types import CLASSES, Verdict
 
-FILE = "classifier.safetensors"
+FILE = "defence-classifier.safetensors"
 _STANDS = 0.35
 _WORTH_CITING = 0.25
 
@@ -27,7 +27,7 @@ _WORTH_CITING = 0.25
 class Classifier:
     defence: Defence
     tensors: Mapping[str, NDArray[Any]]
-    """The thresholds, and the heads behind the best guess."""
+    """The thresholds, and the head that makes the best guess."""
 
 
 @cache

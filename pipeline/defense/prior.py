@@ -4,17 +4,21 @@ import re
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors.numpy import load_file
 
 from pipeline.claims.worthiness import meaning
 from pipeline.models import Models
 from pipeline.models.memo import Floats
 from pipeline.types import Report
 
+FILE = "prior.safetensors"
 Bag = NDArray[np.int64]
 """The distinct words of a text, as sorted hashes."""
 _WORD = re.compile(r"[a-z]{2,}|\d+")
@@ -34,13 +38,19 @@ def wording(claim: str, reports: Sequence[Report], models: Models) -> Wording:
     return Wording(meaning([claim], models)[0], bags)
 
 
-def prior(seen: Wording, tensors: Mapping[str, NDArray[Any]]) -> Floats:
+def prior(seen: Wording, models: Models) -> Floats:
     """Three logits from the claim's meaning, and three from each bag."""
+    tensors = _heads(models.trained(FILE))
     logits = [tensors["meaning.weight"] @ seen.meaning + tensors["meaning.bias"]]
     for name, bag in seen.bags.items():
         places, values = weighted(bag, tensors[f"{name}.vocabulary"], tensors[f"{name}.rarity"])
         logits.append(tensors[f"{name}.weight"][:, places] @ values + tensors[f"{name}.bias"])
     return np.concatenate(logits)
+
+
+@cache
+def _heads(path: Path) -> Mapping[str, NDArray[Any]]:
+    return load_file(path)
 
 
 def _bag(text: str, pairs: bool = False) -> Bag:

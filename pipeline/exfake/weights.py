@@ -11,7 +11,9 @@ from pipeline.models import Models
 from pipeline.models.memo import Floats
 
 FILE = "matching.safetensors"
-VERIFIER_FILE = "verifier.safetensors"
+VERIFIER_FILE = "same-claim.safetensors"
+BRIDGE_FILE = "bridge.safetensors"
+"""The verifier's bulk, kept apart since a new reader leaves it as it is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,17 +61,18 @@ class Verifier:
         arrays = {
             f.name: np.ascontiguousarray(getattr(self, f.name), np.float32) for f in fields(self)
         }
+        save_file({"bridge": arrays.pop("bridge")}, folder / BRIDGE_FILE)
         save_file(arrays, folder / VERIFIER_FILE)
         _verifier.cache_clear()
 
 
 def verifier(models: Models) -> Verifier:
-    return _verifier(models.trained(VERIFIER_FILE))
+    return _verifier(models.trained(VERIFIER_FILE), models.trained(BRIDGE_FILE))
 
 
 @lru_cache(maxsize=2)
-def _verifier(path: Path) -> Verifier:
-    return Verifier(**load_file(path))
+def _verifier(heads: Path, bridge: Path) -> Verifier:
+    return Verifier(**load_file(heads), bridge=load_file(bridge)["bridge"])
 
 
 def affine(features: Floats, layer: Floats) -> Floats:

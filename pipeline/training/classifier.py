@@ -7,13 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from pipeline.defense import prior
 from pipeline.defense.estimate import EVEN
 from pipeline.defense.extraction import Defence, batch
 from pipeline.defense.opinion import FILE, Opinion, opinion
 from pipeline.models import Models
 from pipeline.models.memo import Floats
 from pipeline.training.cases import Case
-from pipeline.training.guess import fit_guess
+from pipeline.training.guess import fit_guess, fit_priors
 from pipeline.training.heads import FOLDS, fold_of, save
 from pipeline.training.metrics import FALSE, HALF, NEITHER, TRUE, coded
 from pipeline.training.table import Table
@@ -31,18 +32,19 @@ def train(cases: Sequence[Case], data: Path, out: Path, models: Models, seed: in
     state = fit(cases, seed).state_dict()
     tensors = {f"defence.{name}": tensor.numpy() for name, tensor in state.items()}
     rumours = [index for index, case in enumerate(cases) if case.source == "multifc"]
+    wording, priors = fit_priors(data, models)
+    save(wording, out / prior.FILE)
     tensors |= fit_guess(
         [cases[index].example for index in rumours],
         np.array([unseen[index].probabilities for index in rumours]),
         np.array([cases[index].weight for index in rumours], np.float32),
-        data,
-        models,
+        priors,
     )
     save(tensors | {"thresholds": limits}, out / FILE)
     rows: list[list[str | float]] = [
         [source, *found] for source, found in outcomes(cases, unseen, limits).items()
     ]
-    note = f"Thresholds for false, half and true: {limits.round(2).tolist()}."
+    note = "Thresholds for false, half and true: {:.2f}, {:.2f} and {:.2f}.".format(*limits)
     return Table("The classifier, cross-validated", ["Set", *Outcome._fields], rows, note)
 
 

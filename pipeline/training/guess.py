@@ -20,19 +20,16 @@ _MEANING_STRENGTH, _BAG_STRENGTH = 0.0005, 1.0
 
 
 def fit_guess(
-    examples: Sequence[Example], evidence: Floats, weights: Floats, data: Path, models: Models
+    examples: Sequence[Example], evidence: Floats, weights: Floats, priors: dict[str, Floats]
 ) -> Tensors:
     """`evidence` is the classifier's out-of-fold probabilities for these MultiFC claims."""
-    tensors, priors = fit_priors(data, models)
     inputs = np.hstack([np.log(evidence), [priors[e.id] for e in examples]])
     gold = coded([e.verdict for e in examples])
     folds = np.array([fold_of(e.id) for e in examples])
     head = fit_head(inputs, _balanced(gold), folds, strength=0.3)
     shift = calibration.offsets(head.unseen, gold, weights)
     heat = calibration.temperature(head.unseen + shift, gold, weights)
-    return tensors | Head(head.weight / heat, (head.bias + shift) / heat, head.unseen).tensors(
-        "guess"
-    )
+    return Head(head.weight / heat, (head.bias + shift) / heat, head.unseen).tensors("guess")
 
 
 def fit_priors(data: Path, models: Models) -> tuple[Tensors, dict[str, Floats]]:
