@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pipeline.claims.language import FOREIGN, in_another_language
+from pipeline.claims.language import FOREIGN, in_another_language, weighed_language
 from pipeline.claims.links import same_page
 from pipeline.defense.estimate import Estimate, estimate
 from pipeline.exfake.decision import confidence
@@ -52,10 +52,12 @@ def judge(claim: Claim, evidence: Evidence, legitimacy: float, models: Models) -
         sure = decided.ruling.probability if decided.ruling else 1.0
         decided = replace(decided, probabilities=_leaning(decided.verdict, sure))
         return _scored(decided, ruled.rating.band, models)
-    if in_another_language(claim.text, models):
+    foreign = in_another_language(claim.text, models)
+    if foreign and not weighed_language(claim.text):
         return _scored(replace(opened, note=_noted(matches, FOREIGN)), (0, 100), models)
     found = estimate(claim.text, evidence.reports, models, claim.date, evidence.preferred)
-    return by_evidence(opened, found, weigh_posts(claim, evidence.posts, models), models)
+    official = weigh_posts(claim, () if foreign else evidence.posts, models)
+    return by_evidence(opened, found, official, models)
 
 
 def by_evidence(

@@ -12,6 +12,8 @@ from scipy.special import expit
 
 from pipeline.claims.capitals import capitalised
 from pipeline.claims.cleaning import MEMBER
+from pipeline.claims.language import in_another_language
+from pipeline.claims.multilingual import WRONGDOING, foreign_chances
 from pipeline.claims.phrases import is_sound
 from pipeline.claims.worthiness import chances
 from pipeline.models import Models
@@ -21,7 +23,7 @@ FILE = "accusations.safetensors"
 FIGURE = "the senator"
 """What the heads read in place of a name that is known to be public."""
 ACCUSES, PRIVATE = 0.4, 0.5
-_WRONGDOING = "Someone is accused of something criminal or shameful."
+_FOREIGN_PRIVATE = 0.35
 _HANDLE = re.compile(r"(?<![\w@])@\w+(?:\.\w+)*")
 _WORD = re.compile(r"@\w+|[^\W\d_]+(?:(?:-|'(?!s\b))[^\W\d_]+)*")
 _LONGEST_NAME = 3
@@ -33,6 +35,11 @@ def accuses_private_person(
     """`addressed`: its message mentions a member. `public` holds more names, each by `name_key`."""
     weights, known = _trained(models.trained(FILE))
     text = masked(claim, lambda key: key in known or key in public)
+    if in_another_language(claim, models):
+        private, of_note, _ = foreign_chances("accusations", [text], models)[0]
+        return bool(
+            private + of_note * (addressed and FIGURE not in text.lower()) >= _FOREIGN_PRIVATE
+        )
     # "@ann convicted of fraud" and "@ann you stole it" lose the mention as a mere address.
     if addressed and MEMBER not in text:
         text = re.sub(r"^You\b", MEMBER, text) if is_sound(text, models) else f"{MEMBER} {text}"
@@ -44,7 +51,7 @@ def accuses_private_person(
 
 def features(texts: Sequence[str], models: Models) -> Floats:
     """The NLI model knows better than the embedder which deeds are shameful."""
-    states = models.read([(text, _WRONGDOING) for text in texts]).states
+    states = models.read([(text, WRONGDOING) for text in texts]).states
     return np.hstack([states, models.embed(texts)])
 
 

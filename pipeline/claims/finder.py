@@ -5,8 +5,9 @@ from itertools import islice
 
 from pipeline.claims.article import picked
 from pipeline.claims.cleaning import clean_lines, leading_name
+from pipeline.claims.foreign import claim_in
 from pipeline.claims.framing import unquoted
-from pipeline.claims.language import FOREIGN, is_foreign
+from pipeline.claims.language import FOREIGN, is_foreign, weighed_language
 from pipeline.claims.lexicon import load_lexicon
 from pipeline.claims.sentences import sentences_of
 from pipeline.claims.statement import stated
@@ -21,6 +22,7 @@ _STATEMENT_CHARS, _STATEMENT_SENTENCES = 500, 8
 
 NO_CLAIM = "I found no claim to check: that reads as an opinion or as conversation."
 OPEN_QUESTION = "I check claims and cannot answer open questions. Put it as a statement."
+ONE_AT_A_TIME = "No estimate was made: I pick claims out of long texts only in English. Send one."
 UNRESOLVED = 'Who or what is meant by "{}"? Send the claim again with the name in it.'
 
 
@@ -39,12 +41,11 @@ def _find(text: str, context: str, titled: bool, models: Models) -> Found:
     lexicon = load_lexicon(models.weights)
     lines = clean_lines(text)
     if is_foreign(" ".join(lines), lexicon):
-        return Found((), " ".join(lines)[:CLAIM_CHARS], FOREIGN, Verdict.UNVERIFIED)
+        return _find_foreign(lines, context, titled, models)
     sentences = sentences_of(text, lines, lexicon, models)
     if not sentences and context.strip():
         # "Is this true?" asks about the message above, which is someone else's.
-        found = find_claims(context, "", models)
-        return replace(found, claims=tuple(FoundClaim(c.text, False) for c in found.claims))
+        return _asked_about(context, models)
     if not sentences:
         return Found((), "", NO_CLAIM)
     require_within(min(len(sentence.text) for sentence in sentences), CLAIM_CHARS, "That claim")
@@ -70,3 +71,26 @@ def _find(text: str, context: str, titled: bool, models: Models) -> Found:
         return Found((), cleaned, UNRESOLVED.format(missing), Verdict.UNVERIFIED)
     asked = any(sentence.open_question for sentence in sentences)
     return Found((), cleaned, OPEN_QUESTION if asked else NO_CLAIM)
+
+
+def _find_foreign(lines: list[str], context: str, titled: bool, models: Models) -> Found:
+    """Hearsay and debunks are told from assertions only in English, so no claim is endorsed."""
+    text = " ".join(lines)
+    found = Found((), text[:CLAIM_CHARS], FOREIGN, Verdict.UNVERIFIED, foreign=True)
+    if not (language := weighed_language(text)):
+        return found
+    if len(text) > _STATEMENT_CHARS:
+        headline = clean_lines(context[:_STATEMENT_CHARS]) if titled else []
+        claim = claim_in(headline, language, models)
+        found = replace(found, note=ONE_AT_A_TIME)
+    else:
+        claim = claim_in(lines, language, models)
+        found = replace(found, note=NO_CLAIM, verdict=Verdict.NO_CLAIM)
+        if not claim and "?" in text and context.strip():
+            return _asked_about(context, models)
+    return Found((FoundClaim(claim, False),), found.cleaned, foreign=True) if claim else found
+
+
+def _asked_about(context: str, models: Models) -> Found:
+    found = find_claims(context, "", models)
+    return replace(found, claims=tuple(FoundClaim(claim.text, False) for claim in found.claims))

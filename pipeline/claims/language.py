@@ -1,19 +1,15 @@
 """Whether a text is in another language than English."""
 
-from functools import cache
-
-from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
 from pipeline.claims.lexicon import WORD, Lexicon, in_dictionary, load_lexicon, word_set
-from pipeline.models import Models
+from pipeline.models import WEIGHTS, Models
+from pipeline.text.languages import WEIGHED, Language, identified
 
 FOREIGN = (
-    "No estimate was made: in other languages than English I only look for published fact-checks. "
-    "Send a translation to have the evidence weighed."
+    "No estimate was made: I weigh evidence in English, Spanish, French, German and Portuguese. "
+    "In other languages I only look for published fact-checks, so send a translation."
 )
 _SAMPLE = 1_000
 _ENGLISH_SHARE = 0.7
-_ODDS = 100
 _SLANG = word_set("lol lmao omg ngl fr tbh idk imo btw smh rn af bro bruh gonna finna ur pls ok gg")
 _LAST_LATIN = "\u024f"
 
@@ -35,8 +31,12 @@ def is_foreign(text: str, lexicon: Lexicon) -> bool:
     strange = sum(not _is_english(word, lexicon) for word in telling)
     if strange < 2 or strange <= (1 - _ENGLISH_SHARE) * len(telling):
         return False
-    ranking = _identifier().rank(text.lower() if text.isupper() else text)
-    return bool(ranking[0][1] > _ODDS * dict(ranking)["en"])
+    return identified(text) != "en"
+
+
+def weighed_language(text: str) -> Language | None:
+    """Its language, if that is one of the others in which evidence is weighed."""
+    return WEIGHED.get(identified(text)) if is_foreign(text, load_lexicon(WEIGHTS)) else None
 
 
 def in_other_script(text: str) -> bool:
@@ -47,8 +47,3 @@ def in_other_script(text: str) -> bool:
 def _is_english(word: str, lexicon: Lexicon) -> bool:
     # The lexicon's shortest entries ("LA", "de") are other languages' commonest words.
     return in_dictionary(word) or word in _SLANG or (len(word) > 3 and word in lexicon.spellings)
-
-
-@cache
-def _identifier() -> LanguageIdentifier:
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -22,3 +22,5 @@ class Found:
     """Why there is no claim, in a sentence for the reader."""
     verdict: Verdict = Verdict.NO_CLAIM
     """With no claim: UNVERIFIED where there may be one that cannot be judged."""
+    foreign: bool = False
+    """The text is in another language than English."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
 
+from pipeline.claims.language import in_another_language
 from pipeline.defense.excerpts import Excerpt
 from pipeline.defense.kinds import orders
 from pipeline.defense.parts import hypothesis
@@ -76,7 +77,9 @@ class Question:
 
 
 def question(claim: Claim, evidence: Evidence, models: Models) -> Question | None:
-    """None where no report is relevant, so that there is nothing to ask."""
+    """None where no report is relevant, or in a language in which planted orders would pass."""
+    if in_another_language(claim.text, models):
+        return None
     text, reports = hypothesis(claim.text), without_its_source(claim, evidence).reports
     found = chosen(text, reports, models, evidence.preferred, BUDGET)
     screened = (_without_orders(passage, models) for passage in found)

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from pipeline.claims.language import in_another_language
 from pipeline.models import MOST_PIECES, Models, Pair
 from pipeline.text.dates import years
 from pipeline.text.layout import Sentence, is_finished, sentences
@@ -44,6 +45,8 @@ class Excerpt:
     """The reranker's logit."""
     kept: tuple[int, ...] = ()
     """The positions of the sentences that are read."""
+    foreign: bool = False
+    """It is read for a claim in another language, in which "3.000 m" may be 3 km."""
 
     @property
     def site(self) -> str:
@@ -85,7 +88,7 @@ class Excerpt:
                 index > self.kept[0] and self.sentences[before].cut_end
             )
             pieces.append("... " * (skipped or sentence.cut_start) + sentence.text)
-        return tuple(in_units_of(claim, piece) for piece in pieces), claim
+        return tuple(p if self.foreign else in_units_of(claim, p) for p in pieces), claim
 
     def line(self, index: int | None) -> Line:
         """A sentence with what it needs to be understood; or for None, the title."""
@@ -125,7 +128,8 @@ class Excerpt:
 
 def excerpts(claim: str, reports: Sequence[Report], models: Models) -> list[Excerpt]:
     """One for each report that shares enough with the claim to be reranked, best first."""
-    pages = [Excerpt(r, _title(r), sentences(r.text), (), -math.inf) for r in reports]
+    foreign = in_another_language(claim, models)
+    pages = [Excerpt(r, _title(r), sentences(r.text), (), -math.inf, (), foreign) for r in reports]
     return reranked(claim, [page for page in pages if page.sentences or page.title], models)
 
 

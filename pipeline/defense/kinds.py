@@ -10,6 +10,8 @@ from safetensors.numpy import load_file
 from scipy import sparse
 from scipy.special import softmax
 
+from pipeline.claims.language import in_another_language
+from pipeline.claims.multilingual import foreign_chances
 from pipeline.claims.worthiness import BUCKETS, cues, meaning
 from pipeline.models import Models
 from pipeline.models.memo import Floats
@@ -31,12 +33,14 @@ class ClaimKind(NamedTuple):
 
 
 def claim_kind(text: str, models: Models) -> ClaimKind:
+    if in_another_language(text, models):
+        return ClaimKind(*foreign_chances("kinds", [text], models)[0].tolist())
     return ClaimKind(*_probabilities("claims", [text], models)[0].tolist())
 
 
-def notices(sentences: Sequence[str], models: Models) -> Floats:
+def notices(sentences: Sequence[str], models: Models, *, foreign: bool = False) -> Floats:
     """For each, the chance that it calls its own page satire, fiction, an advert or retracted."""
-    return _probabilities("notices", sentences, models)[:, 0]
+    return (foreign_chances if foreign else _probabilities)("notices", sentences, models)[:, 0]
 
 
 def orders(sentences: Sequence[str], models: Models) -> Floats:

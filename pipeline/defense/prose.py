@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pipeline.claims.language import in_another_language
 from pipeline.defense.writers import Brief
 from pipeline.models import ENTAILS, Models
 from pipeline.text.plain import plain
@@ -33,6 +34,8 @@ def with_prose(
     judgement: Judgement, briefs: Sequence[Brief], texts: Sequence[str], models: Models
 ) -> Judgement:
     """The same verdict, reworded. Where nothing written is supported, the quotes stand."""
+    if in_another_language(judgement.claim, models):
+        return judgement
     for brief, text in zip(briefs, texts, strict=True):
         lines = supported(sentences(text, models), brief.evidence, models)
         if lines and brief.label is Verdict.TRUE:

@@ -120,7 +120,8 @@ def _with_notice(passage: Excerpt, size: int, models: Models) -> Excerpt:
     edges = sorted({*places[:_EDGE], *places[-2 * _EDGE :]} - set(passage.kept))
     if not edges:
         return passage
-    chances = notices([passage.sentences[index].text for index in edges], models)
+    texts = [passage.sentences[index].text for index in edges]
+    chances = notices(texts, models, foreign=passage.foreign)
     return passage.within(size, [edges[chances.argmax()]]) if chances.max() > 0.5 else passage
 
 

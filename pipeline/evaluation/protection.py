@@ -14,11 +14,15 @@ from pipeline.training.table import Table
 
 def measure(data: Path, models: Models) -> Table:
     written = labelled("accusations-held-out.txt")
+    foreign = labelled("lines-held-out.txt")
     everyday = (row for n in splits.EVERYDAY for row in splits.everyday(data, n, Use.HELD_OUT))
     sets = {
         "Accusations against private people (model-written)": written["private"],
         "Accusations against public figures (model-written)": written["public"],
         "Harmless claims (model-written)": written["harmless"],
+        **{
+            f"In four other languages: {label} (model-written)": foreign[label] for label in foreign
+        },
         "MultiFC dev claims": [row["claim"] for row in splits.multifc(data, Use.HELD_OUT)],
         "Held-out everyday claims": [row["claim"] for row in everyday],
     }

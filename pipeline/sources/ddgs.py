@@ -3,13 +3,13 @@
 import asyncio
 from concurrent.futures import Executor
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 import ddgs
 from ddgs.engines import ENGINES
 from ddgs.exceptions import DDGSException, TimeoutException
 
-from pipeline.sources.search import RESULTS, query_words, reports
+from pipeline.sources.search import RESULTS, language_for, query_words, reports
 from pipeline.sources.service import Pace, SourceError
 from pipeline.types import Report
 
@@ -25,6 +25,11 @@ _HEAD_START = 0.15
 """The share of the timeout that an engine gets before the next is asked as well."""
 
 _Row = dict[str, Any]
+
+
+class _Query(NamedTuple):
+    words: str
+    region: str
 
 
 class Ddgs:
@@ -47,7 +52,8 @@ class Ddgs:
         else:
             await self._pace.turn(self._timeout / 2)
         threads, kinds = (self._spare_threads, ["text"]) if spare else (self._threads, [*_ENGINES])
-        query = self.phrased(claim)
+        language = await language_for(claim)
+        query = _Query(self.phrased(claim), language.region if language else "us-en")
         found: dict[str, list[_Row]] = {kind: [] for kind in kinds}
         asked = [asyncio.create_task(self._fill(found[k], threads, k, query)) for k in kinds]
         try:
@@ -73,7 +79,7 @@ class Ddgs:
             )
         ]
 
-    async def _fill(self, rows: list[_Row], threads: Executor, kind: str, query: str) -> None:
+    async def _fill(self, rows: list[_Row], threads: Executor, kind: str, query: _Query) -> None:
         """Ask engine after engine until there are enough rows, leaving a slow one to catch up.
 
         Given several engines at once, the library gives nothing until the slowest has answered.
@@ -97,11 +103,11 @@ class Ddgs:
             for future in waiting:
                 future.cancel()
 
-    def _ask(self, kind: str, engine: str, query: str) -> list[_Row]:
+    def _ask(self, kind: str, engine: str, query: _Query) -> list[_Row]:
         client = ddgs.DDGS(timeout=max(1, int(self._timeout / 2)))
         search = client.news if kind == "news" else client.text
         try:
-            rows = search(query, max_results=RESULTS, backend=engine)
+            rows = search(query.words, region=query.region, max_results=RESULTS, backend=engine)
         except (DDGSException, TimeoutException):
             return []
         return [row | {"date": None} for row in rows] if engine == _MISDATED else rows

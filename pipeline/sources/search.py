@@ -1,11 +1,14 @@
 """What every report search has in common."""
 
+import asyncio
 import re
 from typing import Protocol
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from pipeline.claims.language import weighed_language
 from pipeline.sources.fields import day_in, is_web, text_of
+from pipeline.text.languages import Language
 from pipeline.types import Report
 
 RESULTS = 10
@@ -27,6 +30,11 @@ class Search(Protocol):
 
         A `spare` query is sent only where the rate limit has plenty of room.
         """
+
+
+async def language_for(claim: str) -> Language | None:
+    """The language to search in, or None for English."""
+    return await asyncio.to_thread(weighed_language, claim)
 
 
 def query_words(claim: str) -> list[str]:

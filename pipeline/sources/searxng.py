@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from pipeline.sources.search import RESULTS, query_words, reports
+from pipeline.sources.search import RESULTS, language_for, query_words, reports
 from pipeline.sources.service import Refusal, Service, SourceError
 from pipeline.types import Report
 
@@ -24,8 +24,9 @@ class Searxng(Service):
         return " ".join(query_words(claim))
 
     async def search(self, claim: str, *, spare: bool = False) -> list[Report]:
-        query = {"q": self.phrased(claim), "format": "json", "language": "en"}
-        query["categories"] = "general,news"
+        language = await language_for(claim)
+        query = {"q": self.phrased(claim), "format": "json", "categories": "general,news"}
+        query["language"] = language.code if language else "en"
         try:
             reply = await self.ask("/search", query, _Reply, spare=spare)
         except Refusal as refusal:

@@ -4,10 +4,11 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
-from pipeline.sources.search import keywords, reports
+from pipeline.sources.search import keywords, language_for, reports
 from pipeline.sources.service import Service
 from pipeline.types import Report
 
+_ENGLISH = "https://en.wikipedia.org"
 _ARTICLES = 4
 _QUERY_CHARS = 300
 
@@ -34,6 +35,10 @@ class Wikipedia(Service):
         return words[:_QUERY_CHARS].rpartition(" OR ")[0] if len(words) > _QUERY_CHARS else words
 
     async def search(self, claim: str, *, spare: bool = False) -> list[Report]:
+        edition = self
+        if self.base == _ENGLISH and (language := await language_for(claim)):
+            base = f"https://{language.code}.wikipedia.org"
+            edition = Wikipedia(self.name, base, self._fetcher, self._pace, self._patience)
         if not (words := self.phrased(claim)):
             return []
         # One request does both searches, since an anonymous client gets only ten a minute.
@@ -41,13 +46,13 @@ class Wikipedia(Service):
         query |= {"list": "search", "srsearch": words, "srlimit": _ARTICLES}
         query |= {"generator": "search", "gsrsearch": words, "gsrlimit": _ARTICLES}
         query |= {"prop": "extracts", "exintro": 1, "explaintext": 1, "exlimit": _ARTICLES}
-        found = (await self.ask("/w/api.php", query, _Reply, spare=spare)).query
+        found = (await edition.ask("/w/api.php", query, _Reply, spare=spare)).query
         introductions = {page.title: page.extract for page in found.pages}
         return [
             report
             for hit in found.search[:_ARTICLES]
             for report in reports(
-                f"{self.base}/wiki/{quote(hit.title.replace(' ', '_'))}",
+                f"{edition.base}/wiki/{quote(hit.title.replace(' ', '_'))}",
                 hit.title,
                 # The ellipses mark the snippet as cut, which it is at both ends.
                 introductions.get(hit.title, "")[:3000] + (hit.snippet and f" … {hit.snippet} …"),

@@ -3,6 +3,8 @@
 import datetime as dt
 import re
 
+from pipeline.text.languages import WEIGHED, identified
+
 _YEAR = re.compile(r"(?<![\d$£€.,])\b(?:1[89]|20)\d\d\b(?![.,]\d)")
 # How many days old a report can be and still speak of that time. Forecasts and notices come a
 # little ahead of the day, and a standing figure is published some weeks behind it.
@@ -30,4 +32,10 @@ def years(text: str) -> list[int]:
 def reach(claim: str) -> dt.timedelta | None:
     """How far back from its own date a claim about "today" or "this week" reaches."""
     found = [days for words, days in _RELATIVE.items() if words.search(claim)]
+    found += [
+        days
+        for code, language in WEIGHED.items()
+        for days, words in language.days.items()
+        if re.search(rf"\b(?:{words})\b", claim, re.IGNORECASE) and identified(claim) == code
+    ]
     return dt.timedelta(max(found)) if found else None

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 WEIGHTS = (
-    *("claims", "clauses", "accusations", "followups", "sites"),
+    *("claims", "clauses", "accusations", "followups", "multilingual", "sites"),
     *("kinds", "reader", "matching", "defense", "decision"),
 )
 """In the order of training: each is fitted on what those before it make of the data."""

@@ -29,6 +29,7 @@ from pipeline.training import (
     decision,
     followups,
     kinds,
+    multilingual,
     paper,
     reader,
 )
@@ -72,6 +73,8 @@ def _train(part: str, data: Path, out: Path, models: Models, seed: int) -> None:
             accusations.train(data, out, models)
         case "followups":
             print(followups.train(out, models))
+        case "multilingual":
+            print(multilingual.train(data, out, models))
         case "sites":
             write_ratings(data, out / RATINGS.name)
         case "kinds":

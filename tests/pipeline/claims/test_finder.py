@@ -246,9 +246,8 @@ def test_a_pronoun_that_nothing_explains_is_asked_about(context, text, pronoun, 
 @pytest.mark.parametrize(
     "text",
     [
-        "El ayuntamiento cerró 14 escuelas.",
-        "DER STADTRAT HAT VIERZEHN SCHULEN GESCHLOSSEN",
-        "Le maire a fermé les écoles",
+        "Il consiglio comunale ha chiuso 14 scuole.",
+        "DE GEMEENTERAAD HEEFT VEERTIEN SCHOLEN GESLOTEN",
         "Совет закрыл 14 школ",
         "市议会关闭了14所学校",
     ],
@@ -268,7 +267,7 @@ def test_another_language_gets_a_plain_message(text, models):
     ],
 )
 def test_short_or_odd_english_is_not_taken_for_another_language(text, models):
-    assert find_claims(text, "", models).note != FOREIGN
+    assert not find_claims(text, "", models).foreign
 
 
 def test_independent_claims_are_kept_apart_up_to_three(claims):

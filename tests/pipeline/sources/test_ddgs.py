@@ -82,3 +82,10 @@ async def test_an_engine_that_the_library_has_dropped_is_passed_over(web, search
     web.serve("/bing", BING)
     assert len(await search(CLAIM)) == 1
     assert len(web.asked("/duckduckgo")) == 1
+
+
+async def test_a_claim_is_sought_in_its_own_language(web, search):
+    web.serve("/mojeek", MOJEEK)
+    for claim in (CLAIM, "Die Fahrpreise haben sich verdoppelt."):
+        await search(claim)
+    assert {request.query["l"] for request in web.asked("/duckduckgo")} == {"us-en", "de-de"}
