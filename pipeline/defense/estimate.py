@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import softmax
 
+from pipeline.claims.language import in_another_language
 from pipeline.defense.digest import digested
 from pipeline.defense.extraction import TOP_K, Record, record
 from pipeline.defense.kinds import claim_kind
@@ -22,6 +23,8 @@ from pipeline.models.memo import Floats
 from pipeline.types import NEUTRAL, Line, Passage, Probabilities, Report, Verdict
 
 EVEN = np.full(3, 1 / 3, np.float32)
+_FOREIGN_THRESHOLDS = np.array([0.9, 0.5, 0.9], np.float32)
+"""The least in other languages, which the reader was not tuned on and reads a little worse."""
 _READ_FOR_A_PART = 2
 JOKE = 0.8
 _SOUND = 0.5
@@ -55,9 +58,10 @@ def estimate(
         return Estimate(note="No reports on this claim were found.")
     text = hypothesis(claim)
     kind, trained = claim_kind(text, models), classifier(models.trained(FILE))
+    foreign = in_another_language(text, models)
+    thresholds = np.maximum(trained.tensors["thresholds"], foreign * _FOREIGN_THRESHOLDS)
 
     def weigh(said: str, found: Record) -> Opinion:
-        thresholds = trained.tensors["thresholds"]
         return opinion(digested(said, found, models), trained.defence, thresholds)
 
     def weigh_part(part: str) -> Opinion:
@@ -74,7 +78,7 @@ def estimate(
         return Estimate(probabilities=guess, note=note, passages=passages_of(readings))
     whole = record(text, asked, kind.changing, readings)
     passages = passages_of(readings, whole.timely)
-    found = _with_parts(weigh(text, whole), parts(text), weigh_part)
+    found = _with_parts(weigh(text, whole), [] if foreign else parts(text), weigh_part)
     if kind.joke > JOKE and found.verdict is not Verdict.TRUE:
         return Estimate(note="This reads as a joke, so it gets no verdict.", passages=passages)
     score = float(found.probabilities @ SURE_OF_TRUTH)
