@@ -13,6 +13,7 @@ from bot.evidence.gathering import Gatherer
 from bot.evidence.known import KnownClaims
 from bot.workers import Workers
 from pipeline.claims.finder import MOST_CLAIMS, find_claims, find_page_claims
+from pipeline.claims.language import FOREIGN
 from pipeline.claims.links import LINK, canonical, links_in
 from pipeline.claims.types import Found
 from pipeline.exfake.near import near
@@ -96,7 +97,7 @@ class Intake:
             return None
         # Tried bare first, because "is this true?" with a context takes the context's claims.
         bare = await self._workers.run(find_claims, remark, "")
-        if not bare.cleaned or POINTS.search(bare.cleaned):
+        if not bare.cleaned or POINTS.search(bare.cleaned) or (bare.foreign and not bare.claims):
             return None
         found = await self._workers.run(find_claims, remark, post)
         own = (claim.text for claim in found.claims if not POINTS.search(claim.text))
@@ -142,8 +143,8 @@ class Intake:
         # A text that matches a fact-check is a claim, however much it sounds like talk.
         whole = replace(said, text=found.cleaned)
         nearest = await self._nearest(whole, as_of)
-        # In another language that may be the only sign of a claim, so a near match is enough.
-        if is_rated(nearest) or (found.foreign and not assertions and near(nearest)):
+        # Where no evidence is weighed that is the only sign of a claim, so a near match is enough.
+        if is_rated(nearest) or (found.note == FOREIGN and near(nearest)):
             parts = [await self._nearest(assertion.claim, as_of) for assertion in assertions]
             if not any(map(is_rated, parts)):
                 endorsed = assertions and all(assertion.maker for assertion in assertions)

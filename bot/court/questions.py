@@ -8,6 +8,7 @@ from bot.court.protection import PROTECTED, Protection
 from bot.evidence.gathering import Gatherer
 from bot.workers import Workers
 from pipeline.claims.finder import OPEN_QUESTION
+from pipeline.claims.language import in_another_language
 from pipeline.conversation.answering import best_passage
 from pipeline.conversation.intents import intent_of
 from pipeline.conversation.types import FOLLOW_UPS, Intent
@@ -40,6 +41,8 @@ class Questions:
         """`parsed` is what `text` was found to claim. It stands unless `text` asks instead."""
         unmarked = len(parsed.assertions) == 1 and _UNMARKED.fullmatch(text.strip())
         if parsed.read or not (unmarked or parsed.verdict is Verdict.NO_CLAIM):
+            return parsed
+        if await self._workers.run(in_another_language, text):
             return parsed
         intent = await self._workers.run(intent_of, text)
         if unmarked:

@@ -37,9 +37,8 @@ def accuses_private_person(
     text = masked(claim, lambda key: key in known or key in public)
     if in_another_language(claim, models):
         private, of_note, _ = foreign_chances("accusations", [text], models)[0]
-        return bool(
-            private + of_note * (addressed and FIGURE not in text.lower()) >= _FOREIGN_PRIVATE
-        )
+        of_a_member = MEMBER in text or (addressed and FIGURE not in text.lower())
+        return bool(private + of_note * of_a_member >= _FOREIGN_PRIVATE)
     # "@ann convicted of fraud" and "@ann you stole it" lose the mention as a mere address.
     if addressed and MEMBER not in text:
         text = re.sub(r"^You\b", MEMBER, text) if is_sound(text, models) else f"{MEMBER} {text}"

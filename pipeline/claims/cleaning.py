@@ -18,6 +18,7 @@ from pipeline.text.plain import plain
 MEMBER = "@member"
 """What a claim shows for a mention on Discord, so that it names nobody."""
 _SHORTEST_WRAPPED, _LONGEST_HEADING = 25, 100
+_SHORT_WORD = 4
 _LONGEST_WORD = 80
 """A longer run is not language, and tokenisers take quadratic time over it."""
 
@@ -77,7 +78,7 @@ _REPEATED_MARKS = re.compile(r"[!?]{2,}|\?\.{2,}")
 _SPACE_BEFORE_MARK = re.compile(r"(?<!\.) (?=[,;:!?]|\.(?:$| [^.]))")
 
 
-def clean_lines(text: str) -> list[str]:
+def clean_lines(text: str, *, foreign: bool = False) -> list[str]:
     """The lines that still hold words. A line broken mid-sentence is joined to the next."""
     text = _MEMBER.sub(MEMBER, _MEMBER_SAYS.sub("someone", text))
     text = "\n".join(_CODE.sub("", _BLANKS.sub("", text)).splitlines())
@@ -88,7 +89,7 @@ def clean_lines(text: str) -> list[str]:
     lines: list[list[str]] = []
     above = ""
     for written in text.split("\n"):
-        line = _clean(written)
+        line = _clean(written, foreign)
         if _PAGE_NUMBER.fullmatch(line) or not any(character.isalnum() for character in line):
             above = above if above.rstrip().endswith(":") else ""
             continue
@@ -137,10 +138,10 @@ def _runs_on(pieces: list[str], line: str) -> bool:
     return (wrapped and len(pieces[-1]) >= _SHORTEST_WRAPPED) or first in PREPOSITIONS
 
 
-def _clean(line: str) -> str:
+def _clean(line: str, foreign: bool) -> str:
     line = _CORRECTED_NUMBER.sub("", _LINE_MARK.sub("", _GLUED_TAG.sub(" ", line).strip()))
     words = [word for word in _MARKUP.sub("", line).split() if len(word) <= _LONGEST_WORD]
-    line = _TAG.sub(_spelled_out, " ".join(_without_loose_tags(words)))
+    line = _TAG.sub(_spelled_out, " ".join(_without_loose_tags(words, foreign)))
     line = _TITLE_DEBRIS.sub("", _DATELINE.sub("", line))
     line = _BARE_NEGATIVE.sub(r"\1'\2", line)
     line = _REPEATED_MARKS.sub(_one_mark, line)
@@ -158,13 +159,17 @@ def _spelled_out(tag: re.Match[str]) -> str:
     return _WORD_BREAK.sub(" ", re.sub(r"^(?:real|Real|TheReal)(?=[A-Z])", "", tag[1]))
 
 
-def _without_loose_tags(words: list[str]) -> list[str]:
+def _without_loose_tags(words: list[str], foreign: bool) -> list[str]:
     """Drop the hashtags and handles at either end that are not part of the sentence."""
     tagged = [bool(_TAG.match(word)) for word in words]
     if all(tagged):
         return []
     start, end = tagged.index(False), len(words) - tagged[::-1].index(False)
     body = words[start:end]
+    if foreign:
+        # With no grammar to go by, a tag stays before a small letter, and after a short word.
+        start -= bool(start and body[0].islower() and words[start - 1][1:].lower() not in _LABELS)
+        return words[start : end + (body[-1].isalpha() and len(body[-1]) <= _SHORT_WORD)]
     if start and _is_subject(words[start - 1], body):
         start -= 1
     if end < len(words) and _is_awaited(words[end], body):

@@ -23,6 +23,7 @@ _STATEMENT_CHARS, _STATEMENT_SENTENCES = 500, 8
 NO_CLAIM = "I found no claim to check: that reads as an opinion or as conversation."
 OPEN_QUESTION = "I check claims and cannot answer open questions. Put it as a statement."
 ONE_AT_A_TIME = "No estimate was made: I pick claims out of long texts only in English. Send one."
+AS_A_STATEMENT = "I found no claim to check. If that asks about one, put it as a statement."
 UNRESOLVED = 'Who or what is meant by "{}"? Send the claim again with the name in it.'
 
 
@@ -41,7 +42,7 @@ def _find(text: str, context: str, titled: bool, models: Models) -> Found:
     lexicon = load_lexicon(models.weights)
     lines = clean_lines(text)
     if is_foreign(" ".join(lines), lexicon):
-        return _find_foreign(lines, context, titled, models)
+        return _find_foreign(text, context, titled, models)
     sentences = sentences_of(text, lines, lexicon, models)
     if not sentences and context.strip():
         # "Is this true?" asks about the message above, which is someone else's.
@@ -73,19 +74,22 @@ def _find(text: str, context: str, titled: bool, models: Models) -> Found:
     return Found((), cleaned, OPEN_QUESTION if asked else NO_CLAIM)
 
 
-def _find_foreign(lines: list[str], context: str, titled: bool, models: Models) -> Found:
+def _find_foreign(message: str, context: str, titled: bool, models: Models) -> Found:
     """Hearsay and debunks are told from assertions only in English, so no claim is endorsed."""
+    lines = clean_lines(message, foreign=True)
     text = " ".join(lines)
     found = Found((), text[:CLAIM_CHARS], FOREIGN, Verdict.UNVERIFIED, foreign=True)
     if not (language := weighed_language(text)):
         return found
     if len(text) > _STATEMENT_CHARS:
-        headline = clean_lines(context[:_STATEMENT_CHARS]) if titled else []
+        headline = clean_lines(context[:_STATEMENT_CHARS], foreign=True) if titled else []
         claim = claim_in(headline, language, models)
         found = replace(found, note=ONE_AT_A_TIME)
     else:
         claim = claim_in(lines, language, models)
-        found = replace(found, note=NO_CLAIM, verdict=Verdict.NO_CLAIM)
+        found = replace(
+            found, note=AS_A_STATEMENT if "?" in text else NO_CLAIM, verdict=Verdict.NO_CLAIM
+        )
         if not claim and "?" in text and context.strip():
             return _asked_about(context, models)
     return Found((FoundClaim(claim, False),), found.cleaned, foreign=True) if claim else found

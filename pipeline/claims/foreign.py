@@ -3,27 +3,45 @@
 import re
 
 from pipeline.claims.capitals import capitalised
+from pipeline.claims.language import weighed_language
 from pipeline.claims.multilingual import foreign_chances
 from pipeline.claims.sentences import split, stopped
 from pipeline.models import Models
 from pipeline.text.languages import Language
 
 _CHECKABLE = 0.6
-_ADDRESS = r"(?:\w{1,12}(?: \w{1,12})?, |\w{1,12} (?=¿))?"
-"""A word or two before an opener: "oye, ¿es verdad que"."""
+_LEAD = r"(?:[\w ]{1,25}, |\w{1,12} (?=¿))?"
+"""A few words before an opener. They stay, since "en Chile," is part of the claim."""
 
 
 def claim_in(lines: list[str], language: Language, models: Models) -> str | None:
     """From the first sentence that claims something to the last, since no pronoun is resolved."""
-    sentences = [_unframed(s, language) for line in lines for s in split(line, models)]
-    sentences = [sentence for sentence in sentences if any(map(str.isalnum, sentence))]
+    written = (_unframed(s, language) for line in lines for s in split(line, models))
+    sentences = [
+        s for s in written if any(map(str.isalnum, s)) and not _asks_in_denial(s, language)
+    ]
     claiming = (foreign_chances("checkable", sentences, models)[:, 0] >= _CHECKABLE).nonzero()[0]
     if not claiming.size:
         return None
     kept = sentences[claiming[0] : claiming[-1] + 1]
-    return " ".join(capitalised(stopped(re.sub("[¿¡]", "", sentence))) for sentence in kept)
+    claim = " ".join(stopped(re.sub("[¿¡]", "", sentence)) for sentence in kept)
+    # Every later step tells the language from the claim alone, and "Messi murió" shows too little.
+    for wording in (capitalised(claim), f"{language.affirmation} {claim}"):
+        if weighed_language(wording) is language:
+            return wording
+    return capitalised(claim)
 
 
 def _unframed(sentence: str, language: Language) -> str:
-    opener = re.match(rf"[¿¡]?{_ADDRESS}¿?(?:{language.openers})(?: |(?<='))", sentence, re.I)
-    return stopped(sentence[opener.end() :]) if opener else sentence
+    """Without "they say that", and then without a short retort: "but it's a lie"."""
+    opener = re.match(rf"[¿¡]?({_LEAD})¿?(?:{language.openers})(?: |(?<='))", sentence, re.I)
+    if not opener:
+        return sentence
+    said = re.sub(rf",? {language.but}(?: \S+){{1,4}}$", "", sentence[opener.end() :])
+    return stopped(opener[1] + said)
+
+
+def _asks_in_denial(sentence: str, language: Language) -> bool:
+    """ "Didn't he sign it?" would be judged as a denial. A closing "no?" only asks for assent."""
+    negated = re.search(rf"\b(?:{language.negation})\b\W+\w", sentence, re.I)
+    return bool(negated) and sentence.endswith("?")

@@ -29,9 +29,10 @@ def is_foreign(text: str, lexicon: Lexicon) -> bool:
     if len(telling) < 2 and (text.isupper() or text.istitle()):
         telling = [word.lower() for word in words]
     strange = sum(not _is_english(word, lexicon) for word in telling)
-    if strange < 2 or strange <= (1 - _ENGLISH_SHARE) * len(telling):
+    if strange <= (1 - _ENGLISH_SHARE) * len(telling):
         return False
-    return identified(text) != "en"
+    language = identified(text)
+    return language in WEIGHED or (strange > 1 and language != "en")
 
 
 def weighed_language(text: str) -> Language | None:

@@ -9,8 +9,9 @@ import ddgs
 from ddgs.engines import ENGINES
 from ddgs.exceptions import DDGSException, TimeoutException
 
-from pipeline.sources.search import RESULTS, language_for, query_words, reports
+from pipeline.sources.search import RESULTS, query_words, reports
 from pipeline.sources.service import Pace, SourceError
+from pipeline.text.languages import Language
 from pipeline.types import Report
 
 # The default leads with Wikipedia, which is searched directly, and the model-written Grokipedia.
@@ -46,13 +47,14 @@ class Ddgs:
     def phrased(self, claim: str) -> str:
         return " ".join(query_words(claim))
 
-    async def search(self, claim: str, *, spare: bool = False) -> list[Report]:
+    async def search(
+        self, claim: str, *, spare: bool = False, language: Language | None = None
+    ) -> list[Report]:
         if spare:
             self._pace.spare_turn()
         else:
             await self._pace.turn(self._timeout / 2)
         threads, kinds = (self._spare_threads, ["text"]) if spare else (self._threads, [*_ENGINES])
-        language = await language_for(claim)
         query = _Query(self.phrased(claim), language.region if language else "us-en")
         found: dict[str, list[_Row]] = {kind: [] for kind in kinds}
         asked = [asyncio.create_task(self._fill(found[k], threads, k, query)) for k in kinds]

@@ -1,12 +1,10 @@
 """What every report search has in common."""
 
-import asyncio
 import re
 from typing import Protocol
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from pipeline.claims.language import weighed_language
 from pipeline.sources.fields import day_in, is_web, text_of
 from pipeline.text.languages import Language
 from pipeline.types import Report
@@ -25,16 +23,14 @@ class Search(Protocol):
     def phrased(self, claim: str) -> str:
         """The query that is sent for these words."""
 
-    async def search(self, claim: str, *, spare: bool = False) -> list[Report]:
+    async def search(
+        self, claim: str, *, spare: bool = False, language: Language | None = None
+    ) -> list[Report]:
         """Best first. Raises `SourceError` where the service did not answer.
 
-        A `spare` query is sent only where the rate limit has plenty of room.
+        A `spare` query is sent only where the rate limit has plenty of room. With no `language`,
+        the search is in English.
         """
-
-
-async def language_for(claim: str) -> Language | None:
-    """The language to search in, or None for English."""
-    return await asyncio.to_thread(weighed_language, claim)
 
 
 def query_words(claim: str) -> list[str]:

@@ -2,8 +2,9 @@
 
 from pydantic import BaseModel, Field
 
-from pipeline.sources.search import RESULTS, language_for, query_words, reports
+from pipeline.sources.search import RESULTS, query_words, reports
 from pipeline.sources.service import Refusal, Service, SourceError
+from pipeline.text.languages import Language
 from pipeline.types import Report
 
 
@@ -23,8 +24,9 @@ class Searxng(Service):
     def phrased(self, claim: str) -> str:
         return " ".join(query_words(claim))
 
-    async def search(self, claim: str, *, spare: bool = False) -> list[Report]:
-        language = await language_for(claim)
+    async def search(
+        self, claim: str, *, spare: bool = False, language: Language | None = None
+    ) -> list[Report]:
         query = {"q": self.phrased(claim), "format": "json", "categories": "general,news"}
         query["language"] = language.code if language else "en"
         try:

@@ -4,8 +4,9 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
-from pipeline.sources.search import keywords, language_for, reports
+from pipeline.sources.search import keywords, reports
 from pipeline.sources.service import Service
+from pipeline.text.languages import Language
 from pipeline.types import Report
 
 _ENGLISH = "https://en.wikipedia.org"
@@ -34,9 +35,11 @@ class Wikipedia(Service):
         words = " OR ".join(keywords(claim))
         return words[:_QUERY_CHARS].rpartition(" OR ")[0] if len(words) > _QUERY_CHARS else words
 
-    async def search(self, claim: str, *, spare: bool = False) -> list[Report]:
+    async def search(
+        self, claim: str, *, spare: bool = False, language: Language | None = None
+    ) -> list[Report]:
         edition = self
-        if self.base == _ENGLISH and (language := await language_for(claim)):
+        if self.base == _ENGLISH and language:
             base = f"https://{language.code}.wikipedia.org"
             edition = Wikipedia(self.name, base, self._fetcher, self._pace, self._patience)
         if not (words := self.phrased(claim)):

@@ -19,6 +19,11 @@ class Language:
     """As search engines name its largest country."""
     openers: str
     """A pattern for "is it true that" and "they say that", which are no part of a claim."""
+    affirmation: str
+    """ "It is true that"."""
+    negation: str
+    """A pattern."""
+    but: str
     days: dict[int, str]
     """Patterns for "today", "last week" and the like, by how many days back they reach."""
 
@@ -29,6 +34,9 @@ SPANISH = Language(
     r"(?:es|ser[aá]) (?:verdad|cierto|real)(?: eso de| lo de)? que|"
     r"dicen que|se dice que|me (?:dijeron|han dicho) que|(?:le[ií]|o[ií]|escuch[eé]) que|"
     r"he (?:le[ií]do|o[ií]do) que",
+    "Es verdad que",
+    r"no|nunca|jam[aá]s",
+    "pero",
     {
         3: r"hoy(?! en d[ií]a)|esta (?:mañana|tarde|noche)|(?<!la )mañana",
         4: r"ayer|anoche",
@@ -46,6 +54,9 @@ FRENCH = Language(
     r"(?:est[- ]ce(?: que c'?est)?|est[- ]il|c'?est) vrai qu(?:e|')|"
     r"(?:il )?para[iî]t qu(?:e|')|on (?:m'a )?dit qu(?:e|')|"
     r"j'?ai (?:lu|entendu(?: dire)?) qu(?:e|')",
+    "Il est vrai que",
+    r"pas|jamais",
+    "mais",
     {
         3: r"aujourd'?hui|demain|ce (?:matin|soir)|cet apr[eè]s-midi|cette nuit",
         4: r"hier",
@@ -62,6 +73,9 @@ GERMAN = Language(
     "de-de",
     r"(?:stimmt (?:es|das)|stimmt'?s|ist es wahr|es hei(?:ß|ss)t|man sagt|"
     r"(?:ich )?habe? (?:gehört|gelesen))(?: wirklich| eigentlich)?,? dass?",
+    "Es stimmt wirklich, dass",
+    r"nicht|nie|kein\w*",
+    "aber",
     {
         3: r"heute|(?<!am )morgen",
         4: r"gestern",
@@ -78,6 +92,9 @@ PORTUGUESE = Language(
     "br-pt",
     r"(?:[eé]h?|ser[aá]) verdade(?: mesmo)? que|ser[aá] que|dizem que|(?:me )?disseram que|"
     r"(?:li|ouvi(?: dizer| falar)?) que",
+    "É verdade que",
+    r"n[aã]o|nunca",
+    "mas",
     {
         3: r"hoje(?! em dia)|amanh[aã]|n?esta (?:manh[aã]|tarde|noite)",
         4: r"ontem",

@@ -131,6 +131,9 @@ async def test_a_spanish_claim_is_searched_in_spanish_and_answered_from_deep_in_
         "Corvino Hasquez fue detenido por robarle dinero a su jefe.",
         "mon voisin vend de la drogue aux enfants du quartier",
         "<@123> hat seine Freundin geschlagen",
+        "<@123> hat Angela Merkel bedroht und beleidigt",
+        "Stimmt es, dass Jonas Weberlein Kinder missbraucht?",
+        "@maria_92 robó el dinero de la caja",
     ],
 )
 async def test_a_foreign_accusation_is_neither_shown_nor_searched_for(online, web, text):
@@ -140,7 +143,7 @@ async def test_a_foreign_accusation_is_neither_shown_nor_searched_for(online, we
 
 def test_foreign_talk_is_no_claim_and_a_question_asks_about_the_message_above(models):
     above = "El ayuntamiento cerró 14 escuelas."
-    assert find_claims("buenos días a todos, ¿cómo están?", "", models).note == NO_CLAIM
+    assert find_claims("buenos días a todos, que tengan un lindo día", "", models).note == NO_CLAIM
     [claim] = find_claims("¿alguien sabe si esto es verdad?", above, models).claims
     assert (claim.text, claim.endorsed) == (above, False)
 
@@ -173,3 +176,25 @@ def test_foreign_figures_are_not_restated_by_english_rules(models):
 def test_no_language_model_is_asked_about_a_foreign_claim(models):
     text = "El ayuntamiento cerró catorce escuelas."
     assert question(Claim(text), Evidence((Report(text),)), models) is None
+
+
+@pytest.mark.parametrize(
+    ("message", "claims"),
+    [
+        ("En Chile, es verdad que el voto es obligatorio", ["En Chile, el voto es obligatorio."]),
+        ("Dicen que las vacunas causan autismo, pero es mentira.", ["Las vacunas causan autismo."]),
+        ("¿No cerró el ayuntamiento 14 escuelas?", []),
+        (
+            "El gobierno subió los impuestos en #Madrid",
+            ["El gobierno subió los impuestos en Madrid."],
+        ),
+        ("@Milei cerró el ministerio de educación", ["Milei cerró el ministerio de educación."]),
+    ],
+)
+def test_a_foreign_claim_keeps_its_meaning(message, claims, models):
+    assert [claim.text for claim in find_claims(message, "", models).claims] == claims
+
+
+async def test_a_foreign_open_question_is_not_searched_for(online, web):
+    answer = await ask(online, "¿por qué despidieron al hermano de la vecina?")
+    assert (answer.cards, web.requests) == ((), [])

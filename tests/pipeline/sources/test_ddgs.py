@@ -12,6 +12,7 @@ from ddgs.engines.mojeek import Mojeek
 from ddgs.engines.yahoo_news import YahooNews
 
 from pipeline.sources.ddgs import Ddgs
+from pipeline.text.languages import GERMAN
 from tests.fakeweb import FakeWeb
 
 CLAIM = "Bus fares doubled."
@@ -86,6 +87,6 @@ async def test_an_engine_that_the_library_has_dropped_is_passed_over(web, search
 
 async def test_a_claim_is_sought_in_its_own_language(web, search):
     web.serve("/mojeek", MOJEEK)
-    for claim in (CLAIM, "Die Fahrpreise haben sich verdoppelt."):
-        await search(claim)
+    await search(CLAIM)
+    await search("Die Fahrpreise haben sich verdoppelt.", language=GERMAN)
     assert {request.query["l"] for request in web.asked("/duckduckgo")} == {"us-en", "de-de"}
