@@ -16,11 +16,13 @@ _LEAD = r"(?:[\w ]{1,25}, |\w{1,12} (?=¿))?"
 
 def claim_in(lines: list[str], language: Language, models: Models) -> str | None:
     """From the first sentence that claims something to the last, since no pronoun is resolved."""
-    written = (_unframed(s, language) for line in lines for s in split(line, models))
-    sentences = [
-        s for s in written if any(map(str.isalnum, s)) and not _asks_in_denial(s, language)
-    ]
-    claiming = (foreign_chances("checkable", sentences, models)[:, 0] >= _CHECKABLE).nonzero()[0]
+    written = (sentence for line in lines for sentence in split(line, models))
+    found = [(_unframed(sentence, language), sentence) for sentence in written]
+    found = [(said, was) for said, was in found if not _asks_in_denial(said, language)]
+    sentences = [said for said, _ in found]
+    # An opener is itself a sign that a claim follows.
+    least = [_CHECKABLE if said == was else _CHECKABLE / 2 for said, was in found]
+    claiming = (foreign_chances("checkable", sentences, models)[:, 0] >= least).nonzero()[0]
     if not claiming.size:
         return None
     kept = sentences[claiming[0] : claiming[-1] + 1]
@@ -38,7 +40,7 @@ def _unframed(sentence: str, language: Language) -> str:
     if not opener:
         return sentence
     said = re.sub(rf",? {language.but}(?: \S+){{1,4}}$", "", sentence[opener.end() :])
-    return stopped(opener[1] + said)
+    return stopped(opener[1] + f"{language.affirmation} " * language.verb_last + said)
 
 
 def _asks_in_denial(sentence: str, language: Language) -> bool:

@@ -12,6 +12,7 @@ from pipeline.claims.language import in_other_script
 from pipeline.claims.lexicon import Lexicon
 from pipeline.claims.phrases import is_clause, is_sound
 from pipeline.models import Models
+from pipeline.text.languages import ends_in_ordinal
 
 _LONGEST_JOINED = 400
 _ABBREVIATION = re.compile(
@@ -107,6 +108,7 @@ def split(line: str, models: Models) -> Iterator[str]:
         sentence = line[start:end].strip()
         quoting = sentence.count('"') % 2 and '"' in line[end : start + _LONGEST_JOINED]
         cut_short = _ABBREVIATION.search(sentence[-9:]) and sentence != "No."
+        cut_short = cut_short or ends_in_ordinal(sentence)
         following = line[end : end + 2].lstrip()[:1]
         pauses = sentence.endswith(("..", " .", '?"', '!"', "Jr.", "Inc."))
         runs_on = following == "." or sentence.endswith(",") or (pauses and following.islower())

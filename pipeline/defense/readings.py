@@ -90,7 +90,8 @@ def chosen(
     budget: int = BUDGET,
 ) -> list[Excerpt]:
     """The most relevant, reliable, recent and varied passages that fit the budget."""
-    found = [e for e in excerpts(claim, reports, models) if e.relevance > _IRRELEVANT]
+    # The reranker knows only English. In another language it may order passages, but drops none.
+    found = [e for e in excerpts(claim, reports, models) if e.foreign or e.relevance > _IRRELEVANT]
     newest = max((e.report.date for e in found if e.report.date), default=None)
 
     def worth(excerpt: Excerpt) -> float:

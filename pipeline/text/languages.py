@@ -1,5 +1,6 @@
 """Which language a text is in, and what is exact about those in which evidence is weighed."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,6 +11,7 @@ _ODDS, _WEIGHED_ODDS = 100, 15
 """Over English. Less is asked of the languages that people are expected to write in."""
 _NEIGHBOURS = ("an", "eo", "ext", "gl", "la", "lb", "lij", "oc", "wa")
 """Small languages for which the identifier takes short Spanish, French, German or Portuguese."""
+_ORDINAL = re.compile(r"(?<!\bI )\b(?:[ai]m|vom|zu[mr]|de[mnrs]|das|bis|seit|ab) \d{1,3}\.$", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,8 @@ class Language:
     but: str
     days: dict[int, str]
     """Patterns for "today", "last week" and the like, by how many days back they reach."""
+    verb_last: bool = False
+    """What follows an opener is then no sentence by itself."""
 
 
 SPANISH = Language(
@@ -51,7 +55,7 @@ SPANISH = Language(
 FRENCH = Language(
     "fr",
     "fr-fr",
-    r"(?:est[- ]ce(?: que c'?est)?|est[- ]il|c'?est) vrai qu(?:e|')|"
+    r"(?:est[- ]ce(?: que c'?est)?|est[- ]il|c'?est) vrai qu(?:e|')|est[- ]ce qu(?:e|')|"
     r"(?:il )?para[iî]t qu(?:e|')|on (?:m'a )?dit qu(?:e|')|"
     r"j'?ai (?:lu|entendu(?: dire)?) qu(?:e|')",
     "Il est vrai que",
@@ -73,7 +77,7 @@ GERMAN = Language(
     "de-de",
     r"(?:stimmt (?:es|das)|stimmt'?s|ist es wahr|es hei(?:ß|ss)t|man sagt|"
     r"(?:ich )?habe? (?:gehört|gelesen))(?: wirklich| eigentlich)?,? dass?",
-    "Es stimmt wirklich, dass",
+    "Es stimmt, dass",
     r"nicht|nie|kein\w*",
     "aber",
     {
@@ -86,6 +90,7 @@ GERMAN = Language(
         366: r"diese[ms] jahr|derzeit|zurzeit",
         731: r"(?:letzte|vergangene)[ns] jahr",
     },
+    verb_last=True,
 )
 PORTUGUESE = Language(
     "pt",
@@ -108,6 +113,11 @@ PORTUGUESE = Language(
 )
 WEIGHED = {language.code: language for language in (SPANISH, FRENCH, GERMAN, PORTUGUESE)}
 """Besides English, the languages in which the judge has been measured."""
+
+
+def ends_in_ordinal(text: str) -> bool:
+    """German writes "on the 15th" as "am 15.", which ends no sentence."""
+    return bool(_ORDINAL.search(text[-12:]))
 
 
 def identified(text: str) -> str:

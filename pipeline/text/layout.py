@@ -7,6 +7,7 @@ from itertools import groupby
 
 from spacy.lang.en import English
 
+from pipeline.text.languages import ends_in_ordinal
 from pipeline.text.plain import pages_of, plain
 
 LONGEST = 420
@@ -128,8 +129,8 @@ def _split(block: str) -> Iterator[Sentence]:
 def _at_stops(text: str) -> Iterator[str]:
     start = 0
     for stop in _STOP.finditer(text):
-        word = text[max(stop.start() - 12, 0) : stop.end() - 1].rpartition(" ")[2]
-        if not _is_abbreviation(word):
+        ending = text[max(stop.start() - 12, 0) : stop.end() - 1]
+        if not (_is_abbreviation(ending.rpartition(" ")[2]) or ends_in_ordinal(ending)):
             yield text[start : stop.end() - 1]
             start = stop.end()
     yield text[start:]

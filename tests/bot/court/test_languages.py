@@ -183,6 +183,8 @@ def test_no_language_model_is_asked_about_a_foreign_claim(models):
     [
         ("En Chile, es verdad que el voto es obligatorio", ["En Chile, el voto es obligatorio."]),
         ("Dicen que las vacunas causan autismo, pero es mentira.", ["Las vacunas causan autismo."]),
+        ("Am 3. Mai wurde die Brücke gesperrt.", ["Am 3. Mai wurde die Brücke gesperrt."]),
+        ("stimmt es dass der Zoo pleite ist?", ["Es stimmt, dass der Zoo pleite ist."]),
         ("¿No cerró el ayuntamiento 14 escuelas?", []),
         (
             "El gobierno subió los impuestos en #Madrid",

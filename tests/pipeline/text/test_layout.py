@@ -22,6 +22,11 @@ def test_hard_wraps_change_nothing(width, newline):
     assert sentences(newline.join(textwrap.wrap(PROSE, width))) == sentences(PROSE)
 
 
+def test_a_german_date_does_not_end_a_sentence():
+    written = ["Am 15. April ging es vom Netz.", "I am 15.", "April is older."]
+    assert texts(" ".join(written)) == written
+
+
 def test_a_heading_is_not_run_into_its_paragraph():
     assert texts(f"Zoo latest\n{PROSE}") == ["Zoo latest", *texts(PROSE)]
 
