@@ -14,7 +14,7 @@ CLAIM = Claim("The mayor of Elmtown signed Bill 12.")
 async def test_a_failing_source_gets_one_line_and_then_a_count(
     make_gatherer, web, caplog, monkeypatch, fault
 ):
-    async def broken(self, claim, *, spare=False):
+    async def broken(self, claim, **_):
         raise KeyError("results")
 
     web.serve("/search", status=500)

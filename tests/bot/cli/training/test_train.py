@@ -1,4 +1,4 @@
-from bot.cli import main
+from bot.cli import parser
 from bot.cli.training import commands
 from pipeline.models import READER_FILE
 
@@ -20,5 +20,7 @@ def test_what_reads_through_the_reader_is_fitted_on_the_new_one(tmp_path, monkey
     monkeypatch.setattr(commands.exfake, "train", fit)
     monkeypatch.setattr(commands.classifier, "train", fit)
     folders = [f"--{name}={tmp_path}" for name in ("data", "out", "cache")]
-    assert main(["train", *folders, "--only", "matching", "defense", "reader"]) == 0
+    args = parser.build().parse_args(["train", *folders, "--only", "matching", "defense", "reader"])
+    args.config = None
+    assert commands.run_train(args) == 0
     assert fitted == [(b"tuned", False)] * 2
